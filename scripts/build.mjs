@@ -1,0 +1,11 @@
+import { build } from "esbuild";
+
+await build({
+  entryPoints: { cli: "src/cli/main.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  external: ["z3-solver"],
+});

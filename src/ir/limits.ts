@@ -1,0 +1,9 @@
+/** Past these, input is refused at once: size and nesting as `error`, the rest as `unsupported`. */
+export const limits = {
+  fileBytes: 256 * 2 ** 20,
+  nesting: 200,
+  integerWidth: 2 ** 16,
+  /** Scalars in one value. */
+  lanes: 2 ** 14,
+  typings: 1_000_000,
+} as const;
