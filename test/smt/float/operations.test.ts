@@ -14,7 +14,7 @@ const exact = {
 };
 
 describe("the hardware's arithmetic agrees with exact arithmetic", { timeout: 60_000 }, () => {
-  test.each([...tinyFormats, ...realFormats.slice(0, 4), format(7, 23)])("in $exponent.$fraction", (of) => {
+  test.each([...tinyFormats, ...realFormats.slice(0, 4), format(7, 23)])("in %j", (of) => {
     const wrong = [];
     for (const term of everyOperation(new Terms(), of, [...tinyFormats, ...realFormats], [1, 5, 32])) {
       const native = nativeOperation(term, term.op);
