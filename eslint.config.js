@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 /** A folder may import only from those after it. */
-const layers = ["cli", "playground", "report", "suggest", "check", "rules", "semantics", "ir", "smt"];
+const layers = ["cli", "playground", "report", "verify", "suggest", "check", "rules", "semantics", "ir", "smt"];
 
 const layerRules = layers.slice(1).map((layer, index) => ({
   files: [`src/${layer}/**`],

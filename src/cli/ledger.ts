@@ -1,0 +1,59 @@
+import type { Result } from "../check/result";
+import type { Label } from "./protocol";
+
+/** Takes results in any order, and hands them on in the order of the input. */
+export class Ledger {
+  private readonly labels: (readonly Label[] | undefined)[] = [];
+  private readonly results: (Result | undefined)[][];
+  private input = 0;
+  private task = 0;
+  finished = 0;
+  /** In the inputs opened so far. */
+  known = 0;
+
+  constructor(
+    inputs: number,
+    private readonly onResult: (result: Result) => void,
+  ) {
+    this.results = Array.from({ length: inputs }, () => []);
+  }
+
+  get isComplete(): boolean {
+    return this.input === this.results.length;
+  }
+
+  labelOf(input: number, task: number): Label | undefined {
+    return this.labels[input]?.[task];
+  }
+
+  open(input: number, labels: readonly Label[]): void {
+    this.labels[input] = labels;
+    this.known += labels.length;
+    this.advance();
+  }
+
+  /** A task keeps the first result that it gets. */
+  record(input: number, task: number, result: Result): void {
+    if (this.results[input][task]) return;
+    this.results[input][task] = result;
+    this.finished++;
+    this.advance();
+  }
+
+  /** Hands on what is finished, without waiting for what comes before it. */
+  flush(): void {
+    for (; !this.isComplete; this.input++, this.task = 0) {
+      for (const result of this.results[this.input].slice(this.task)) if (result) this.onResult(result);
+    }
+  }
+
+  private advance(): void {
+    for (let labels; (labels = this.labels[this.input]); this.input++, this.task = 0) {
+      for (; this.task < labels.length; this.task++) {
+        const result = this.results[this.input][this.task];
+        if (!result) return;
+        this.onResult(result);
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { Result } from "../check/result";
+import { formats } from "../report/formats";
+import { markdownReport } from "../report/markdown";
+import type { Run } from "../report/outcome";
+import { statsText } from "../report/stats";
+import { TextReport } from "../report/text";
+import { emitter, saveFile } from "./files";
+import type { Input } from "./inputs";
+import { Pool } from "./pool";
+import type { Settings } from "./settings";
+import { Terminal } from "./terminal";
+
+/** GitHub drops a step's summary if it is over 1 MiB. */
+const stepSummaryBytes = 1_000_000;
+
+function writeReport(run: Run, { format, output, detail }: Settings, terminal: Terminal): void {
+  const report = (): string => formats[format].render(run, { detail });
+  if (output) saveFile(output, report());
+  else if (format !== "text") terminal.print(report());
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  if (format === "github" && summaryFile) saveFile(summaryFile, markdownReport(run, stepSummaryBytes), "append");
+}
+
+/** Checks the inputs and writes all that the settings ask for. Text is printed as it comes. */
+export async function checkAndReport(inputs: readonly Input[], settings: Settings, signal: AbortSignal): Promise<Run> {
+  const terminal = new Terminal();
+  const printsText = settings.format === "text" || settings.output !== undefined;
+  const text = printsText ? new TextReport({ color: terminal.color, detail: settings.detail }) : undefined;
+  const saveModule = settings.emitLl ? emitter(settings.emitLl, ".ll") : undefined;
+  const saveQuery = settings.emitSmt ? emitter(settings.emitSmt, ".smt2") : undefined;
+  const results: Result[] = [];
+  // Fails now, not after a long run, if the report cannot be written.
+  if (settings.output) saveFile(settings.output, "", "append");
+
+  const pool = new Pool(new URL("worker.cjs", import.meta.url), inputs, settings, {
+    onResult(result) {
+      results.push(result);
+      if (text) terminal.print(text.add(result));
+      if (result.counterexample?.ll) saveModule?.(result.name, result.counterexample.ll);
+    },
+    onProgress: (finished, known, current = "") => terminal.showProgress(`${finished} of ${known} checked  ${current}`),
+    onQuery: (name, smtlib) => saveQuery?.(name, smtlib),
+    onWarning: (warning) => terminal.warn(warning),
+  });
+  await pool.run(signal).finally(() => terminal.hideProgress());
+
+  const run = { results, interrupted: signal.aborted };
+  if (text) terminal.print(text.end(run));
+  writeReport(run, settings, terminal);
+  if (settings.stats) process.stderr.write(`\n${statsText(results)}`);
+  return run;
+}

@@ -1,0 +1,88 @@
+import { readFileSync, statSync } from "node:fs";
+import type { Result } from "../../check/result";
+import { limits } from "../../ir/limits";
+import { illFormed, InputProblem } from "../../ir/position";
+import type { Entry } from "../../ir/rule";
+import { problemEntry } from "../../rules/problems";
+import { isPlainModule, languageOf, readModulePair, readRules, type SourceFile } from "../../rules/read";
+import { excerpter } from "../../verify/excerpt";
+import { causeOf } from "../failure";
+import { tooLarge, type Input, type InputFile } from "../inputs";
+import type { Settings } from "../settings";
+import { runOpt } from "./opt";
+
+/** One result to come. */
+export interface Task {
+  readonly file: string;
+  readonly name: string;
+  readonly entry: Entry;
+  readonly addExcerpt: (result: Result) => Result;
+}
+
+function bytesOf({ path, bytes, problem }: InputFile): Uint8Array {
+  const at = { file: path, line: 1, column: 1 };
+  if (problem) illFormed(problem, at);
+  try {
+    return bytes ?? (statSync(path).size > limits.fileBytes ? illFormed(tooLarge, at) : readFileSync(path));
+  } catch (error) {
+    if (error instanceof InputProblem) throw error;
+    return illFormed(`cannot read it: ${causeOf(error)}`, at);
+  }
+}
+
+function load(file: InputFile, settings: Settings): SourceFile {
+  const bytes = bytesOf(file);
+  return {
+    path: file.path,
+    text: file.path.endsWith(".bc") ? runOpt(bytes, settings) : new TextDecoder().decode(bytes),
+  };
+}
+
+function tasksOf(entries: readonly Entry[], files: readonly SourceFile[]): Task[] {
+  const addExcerpt = excerpter(files);
+  const file = files[0].path;
+  return entries.map((entry) => ({
+    file,
+    name: entry.kind === "rule" ? entry.rule.name : entry.name,
+    entry,
+    addExcerpt,
+  }));
+}
+
+/** The first may be a test whose CHECK lines are beside the point, as in `alive-tv test.ll optimized.ll`. */
+function areBeforeAndAfter([first, second]: SourceFile[], { reading }: Settings): boolean {
+  const uncommented = (): SourceFile => ({ ...first, text: first.text.replace(/^[ \t]*;.*/gm, "") });
+  return isPlainModule(second, reading) && isPlainModule(uncommented(), reading);
+}
+
+function read({ kind, files: inputFiles }: Input, settings: Settings): Task[] {
+  const files = inputFiles.map((file) => load(file, settings));
+  const [first] = files;
+  const runsPasses = settings.passes !== undefined && languageOf(first) === "ll";
+  if (runsPasses) {
+    const text = runOpt(new TextEncoder().encode(first.text), settings, settings.passes);
+    files.push({ path: `${first.path} (after opt)`, text });
+  }
+  if (runsPasses || kind === "pair" || (kind === "couple" && areBeforeAndAfter(files, settings))) {
+    return tasksOf(readModulePair(first, files[1], settings.reading), files);
+  }
+  return files.flatMap((file) => tasksOf(readRules(file, settings.reading), [file]));
+}
+
+/** A problem with a whole file, which is named after it, is never filtered out. */
+function isWanted({ name, file }: Task, { filter, names }: Settings): boolean {
+  return name === file || ((filter?.test(name) ?? true) && (names?.includes(name) ?? true));
+}
+
+/** The tasks of an input that this run is to do. `index` is the input's place in the run. */
+export function openInput(input: Input, index: number, settings: Settings): Task[] {
+  const [{ path }] = input.files;
+  const { shard = { index: 0, count: 1 } } = settings;
+  let tasks: Task[];
+  try {
+    tasks = read(input, settings);
+  } catch (caught) {
+    tasks = tasksOf([problemEntry(caught, path, { file: path, line: 1, column: 1 })], [{ path, text: "" }]);
+  }
+  return tasks.filter((task) => isWanted(task, settings)).filter((_, i) => (index + i) % shard.count === shard.index);
+}

@@ -1,0 +1,25 @@
+import { githubReport } from "./github";
+import { jsonReport } from "./json";
+import { junitReport } from "./junit";
+import { markdownReport } from "./markdown";
+import type { Run } from "./outcome";
+import { sarifReport } from "./sarif";
+import { textReport, type TextStyle } from "./text";
+
+interface Formatter {
+  /** What an output file's name ends in. */
+  readonly extension?: string;
+  readonly render: (run: Run, style?: TextStyle) => string;
+}
+
+const table = {
+  text: { render: textReport },
+  json: { extension: ".json", render: jsonReport },
+  junit: { extension: ".xml", render: junitReport },
+  sarif: { extension: ".sarif", render: sarifReport },
+  github: { render: githubReport },
+  markdown: { extension: ".md", render: (run) => markdownReport(run) },
+} satisfies Record<string, Formatter>;
+
+export type Format = keyof typeof table;
+export const formats: Record<Format, Formatter> = table;
