@@ -73,18 +73,46 @@ export interface Term {
   readonly name: string;
 }
 
-/** The terms reachable from the roots, each once, arguments first. Iterative, since chains can be long. */
+/** The terms reachable from the roots, each once, oldest first. Iterative, since chains can be long. */
 export function postOrder(roots: readonly Term[], skip?: (term: Term) => boolean): Term[] {
   const order: Term[] = [];
-  const seen = new Set<Term>();
-  const stack = [...roots];
-  for (let term = stack.pop(); term; term = stack.pop()) {
-    if (seen.has(term) || skip?.(term)) continue;
-    seen.add(term);
+  // Newest first, so the copies of a term leave the heap together and no set of visited terms is needed.
+  const heap: Term[] = [];
+  for (const root of roots) pushTerm(heap, root);
+  let previous: Term | undefined;
+  while (heap.length > 0) {
+    const term = popNewest(heap);
+    if (term === previous) continue;
+    previous = term;
+    if (skip?.(term)) continue;
     order.push(term);
-    for (const arg of term.args) stack.push(arg);
+    for (let i = 0; i < term.args.length; i++) pushTerm(heap, term.args[i]);
   }
-  return order.sort((a, b) => a.id - b.id);
+  return order.reverse();
+}
+
+function pushTerm(heap: Term[], term: Term): void {
+  let place = heap.length;
+  while (place > 0 && heap[(place - 1) >> 1].id < term.id) {
+    heap[place] = heap[(place - 1) >> 1];
+    place = (place - 1) >> 1;
+  }
+  heap[place] = term;
+}
+
+function popNewest(heap: Term[]): Term {
+  const newest = heap[0];
+  const last = heap.pop()!;
+  if (heap.length === 0) return newest;
+  let place = 0;
+  for (let child = 1; child < heap.length; child = 2 * place + 1) {
+    if (child + 1 < heap.length && heap[child + 1].id > heap[child].id) child++;
+    if (heap[child].id <= last.id) break;
+    heap[place] = heap[child];
+    place = child;
+  }
+  heap[place] = last;
+  return newest;
 }
 
 export function variablesOf(roots: readonly Term[]): Term[] {

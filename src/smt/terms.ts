@@ -3,51 +3,117 @@ import type { FloatFormat } from "./float/format";
 import { FloatTerms } from "./float/terms";
 import { operations } from "./operations";
 import { simplify } from "./rewrite/simplify";
+import { TermTable } from "./table";
 import { postOrder, type BitOp, type FloatOp, type Op, type Term } from "./term";
 
-const commutative = new Set<Op>("and or xor add mul eq uaddo saddo umulo smulo feq fadd fmul".split(" ") as Op[]);
+const commutative = new Set<Op>([
+  "and",
+  "or",
+  "xor",
+  "add",
+  "mul",
+  "eq",
+  "uaddo",
+  "saddo",
+  "umulo",
+  "smulo",
+  "feq",
+  "fadd",
+  "fmul",
+]);
+
+/** Rewrites build terms, which are rewritten in turn. Past this depth they are kept as written. */
+const deepestRewrite = 48;
+
+const noArgs: readonly Term[] = [];
+
+/** The constants of one width. */
+interface Constants {
+  readonly byValue: Map<bigint, Term>;
+  zero?: Term;
+  ones?: Term;
+}
 
 /** Builds and interns terms. Terms of different builders must not be mixed. */
 export class Terms {
-  private readonly interned = new Map<string, Term>();
+  private readonly table = new TermTable();
+  private readonly constants: Constants[] = [];
   private count = 0;
-  readonly false: Term = this.constant(0n, 1);
-  readonly true: Term = this.constant(1n, 1);
+  private depth = 0;
+  readonly false: Term = this.literal(0n, 1);
+  readonly true: Term = this.literal(1n, 1);
 
   /** Without `rewriting`, terms are kept as written, so that a solver can check the rewrites. */
   constructor(readonly rewriting = true) {}
 
-  /** How many terms exist. */
+  /** More than the id of any term so far. */
   get size(): number {
     return this.count;
   }
 
-  /** Adds a term exactly as given, unless it exists. */
-  protected intern(op: Op, width: number, args: readonly Term[], param = 0, mode = 0, value = 0n, name = ""): Term {
-    const key = `${op} ${width} ${param} ${mode} ${value} ${args.map((arg) => arg.id).join()} ${name}`;
-    let term = this.interned.get(key);
-    if (!term) this.interned.set(key, (term = { id: this.count++, op, width, args, param, mode, value, name }));
+  private create(
+    op: Op,
+    width: number,
+    args: readonly Term[],
+    param: number,
+    mode: number,
+    value: bigint,
+    name: string,
+  ): Term {
+    return { id: this.count++, op, width, args, param, mode, value, name };
+  }
+
+  private constantsOf(width: number): Constants {
+    return (this.constants[width] ??= { byValue: new Map(), zero: undefined, ones: undefined });
+  }
+
+  private literal(value: bigint, width: number): Term {
+    const { byValue } = this.constantsOf(width);
+    let term = byValue.get(value);
+    if (!term) byValue.set(value, (term = this.create("const", width, noArgs, 0, 0, value, "")));
     return term;
   }
 
-  /** Folds, rewrites and interns one operation. */
+  /** Adds a term exactly as given, unless it exists. */
+  protected intern(op: Op, width: number, args: readonly Term[], param = 0, mode = 0, value = 0n, name = ""): Term {
+    if (op === "const") return this.literal(value, width);
+    const { table } = this;
+    return (
+      table.find(op, width, args, param, mode, name) ?? table.add(this.create(op, width, args, param, mode, 0n, name))
+    );
+  }
+
+  /** Folds, rewrites and interns one operation. A commutative one has its constant, or else its newer operand, second. */
   make(op: BitOp | FloatOp, width: number, args: readonly Term[], param = 0, mode = 0): Term {
     if (!this.rewriting) return this.intern(op, width, args, param, mode);
-    if (commutative.has(op) && args[0].id > args[1].id) args = [args[1], args[0]];
-    const shape = { width, args, param, mode };
-    if (args.every((arg) => arg.op === "const")) {
-      return this.constant(operations[op](shape, args[0].value, args[1]?.value, args[2]?.value), width);
+    const a = args[0];
+    const b = args[args.length - 1];
+    if (a.op === "const" && b.op === "const" && args[args.length >> 1].op === "const") {
+      return this.constant(
+        operations[op]({ width, args, param, mode }, a.value, args[1]?.value, args[2]?.value),
+        width,
+      );
     }
-    return simplify(this, op, shape) ?? this.intern(op, width, args, param, mode);
+    if (b.op !== "const" && (a.op === "const" || a.id > b.id) && commutative.has(op)) args = [b, a];
+    const known = this.table.find(op, width, args, param, mode, "");
+    if (known) return known;
+    // Listed before it is rewritten, so a rewrite that comes back to this term stops there.
+    const term = this.table.add(this.create(op, width, args, param, mode, 0n, ""));
+    if (this.depth >= deepestRewrite) return term;
+    this.depth++;
+    const simpler = simplify(this, term);
+    this.depth--;
+    if (simpler !== term) this.table.redirect(term, simpler);
+    return simpler;
   }
 
   /** The value may be negative or too large: it wraps. */
   constant(value: bigint, width: number): Term {
-    return this.intern("const", width, [], 0, 0, value & allOnes(width));
+    return this.literal(value & allOnes(width), width);
   }
   /** A new variable on every call; the name is only a label. */
   variable(name: string, width: number): Term {
-    return { id: this.count++, op: "var", width, args: [], param: 0, mode: 0, value: 0n, name };
+    return this.create("var", width, noArgs, 0, 0, 0n, name);
   }
   /** An uninterpreted function. One name always takes and gives the same widths. */
   apply(name: string, width: number, args: readonly Term[]): Term {
@@ -72,7 +138,8 @@ export class Terms {
     for (const term of replacements.keys()) oldest = Math.min(oldest, term.id);
     const image = (term: Term): Term => done.get(term) ?? term;
     for (const term of postOrder(roots, (each) => each.id < oldest || done.has(each))) {
-      done.set(term, this.rebuild(term, term.args.map(image)));
+      const rebuilt = this.rebuild(term, term.args.map(image));
+      if (rebuilt !== term) done.set(term, rebuilt);
     }
     return roots.map(image);
   }
@@ -81,13 +148,13 @@ export class Terms {
     return value ? this.true : this.false;
   }
   zero(width: number): Term {
-    return this.constant(0n, width);
+    return (this.constantsOf(width).zero ??= this.constant(0n, width));
   }
   one(width: number): Term {
     return this.constant(1n, width);
   }
   ones(width: number): Term {
-    return this.constant(-1n, width);
+    return (this.constantsOf(width).ones ??= this.constant(-1n, width));
   }
   signedMin(width: number): Term {
     return this.constant(topBit(width), width);
@@ -104,9 +171,12 @@ export class Terms {
     return this.make("not", a.width, [a]);
   }
   and(a: Term, b: Term): Term {
+    // Most poison and UB conditions are constants, so these come before the table.
+    if (this.rewriting && (a === this.true || b === this.true)) return a === this.true ? b : a;
     return this.make("and", a.width, [a, b]);
   }
   or(a: Term, b: Term): Term {
+    if (this.rewriting && (a === this.false || b === this.false)) return a === this.false ? b : a;
     return this.make("or", a.width, [a, b]);
   }
   xor(a: Term, b: Term): Term {

@@ -1,15 +1,37 @@
-import type { Shape } from "../operations";
 import type { Op, Term } from "../term";
 import type { Terms } from "../terms";
+import { arithmeticRewrites } from "./arithmetic";
+import { bitwiseRewrites } from "./bitwise";
+import { choiceRewrites } from "./choices";
+import { comparisonRewrites } from "./comparisons";
+import type { Rewrite } from "./rewrite";
+import { sliceRewrites } from "./slices";
 
-/** A simpler term equal to the one described, if a rewrite applies. */
-export function simplify(t: Terms, op: Op, { args, width }: Shape): Term | undefined {
-  const [a, b, c] = args;
-  if (op === "ite") return a === t.true || b === c ? b : a === t.false ? c : undefined;
-  if (op === "eq" && a === b) return t.true;
-  if (op === "not" && a.op === "not") return a.args[0];
-  if (op !== "and" && op !== "or") return undefined;
-  const [identity, absorber] = op === "and" ? [t.ones(width), t.zero(width)] : [t.zero(width), t.ones(width)];
-  if (a === absorber || b === absorber) return absorber;
-  return a === identity || a === b ? b : b === identity ? a : undefined;
+/** Every rewrite, in the order in which they are tried. */
+export const rewrites: readonly Rewrite[] = [
+  ...bitwiseRewrites,
+  ...choiceRewrites,
+  ...sliceRewrites,
+  ...arithmeticRewrites,
+  ...comparisonRewrites,
+];
+
+const byOperation = new Map<Op, Rewrite["to"][]>();
+for (const { on, to } of rewrites) {
+  for (const op of on) byOperation.set(op, [...(byOperation.get(op) ?? []), to]);
+}
+
+/** The result of the first rewrite that applies, or else the term itself. */
+export function simplify(t: Terms, term: Term): Term {
+  const candidates = byOperation.get(term.op);
+  if (!candidates) return term;
+  const { args } = term;
+  const a = args[0];
+  const b = args.length > 1 ? args[1] : a;
+  const c = args.length > 2 ? args[2] : a;
+  for (let i = 0; i < candidates.length; i++) {
+    const result = candidates[i](t, term, a, b, c);
+    if (result && result !== term) return result;
+  }
+  return term;
 }

@@ -1,0 +1,38 @@
+import { describe, expect, test } from "vitest";
+import type { Rewrite } from "../../../src/smt/rewrite/rewrite";
+import { rewrites } from "../../../src/smt/rewrite/simplify";
+import { writtenScope } from "../../support/examples";
+import { assertEqual, instance, variations, type Variation } from "../../support/variations";
+
+function rewritten({ to }: Rewrite, { t, term }: Variation) {
+  const [a, b = a, c = a] = term.args;
+  const result = to(t, term, a, b, c);
+  return result && result !== term ? result : undefined;
+}
+
+test("names are unique", () => {
+  expect(new Set(rewrites.map(({ name }) => name)).size).toBe(rewrites.length);
+});
+
+describe.each(rewrites)("$name", (rewrite) => {
+  test("fires on its examples and declines its near misses", () => {
+    const fires = (example: string) => {
+      const written = instance(example, writtenScope)!;
+      expect(rewrite.on, example).toContain(written.term.op);
+      return rewritten(rewrite, written) !== undefined;
+    };
+    expect(rewrite.fires).not.toEqual([]);
+    expect(rewrite.declines).not.toEqual([]);
+    expect(rewrite.fires.filter((example) => !fires(example))).toEqual([]);
+    expect(rewrite.declines.filter(fires)).toEqual([]);
+  });
+
+  test("keeps the value at small widths, with any constants", () => {
+    for (const example of [...rewrite.fires, ...rewrite.declines]) {
+      for (const variation of variations(example)) {
+        const result = rewritten(rewrite, variation);
+        if (result) assertEqual(variation.term, result);
+      }
+    }
+  });
+});
