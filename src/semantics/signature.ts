@@ -30,6 +30,8 @@ export interface Signature {
   readonly operands: readonly TypePattern[];
   /** How the result's scalar size compares with the first operand's; `sameSize` compares whole types. */
   readonly size?: "wider" | "narrower" | "sameSize";
+  /** The result's scalar width must be a multiple of this. */
+  readonly widthMultiple?: number;
   /** The operands that must be literals. */
   readonly immediates?: readonly number[];
 }
@@ -55,7 +57,11 @@ export interface Description {
   /** The flags that it may carry. Fast-math flags on `select`, `phi` and `call` also need a float result. */
   readonly flags: readonly string[];
   readonly predicates?: readonly string[];
-  /** Other names for it in `.opt` rules. */
+  /** LLVM IR has no such instruction. That also goes for every `function`, and for anything with an `llvmName`. */
+  readonly optOnly?: boolean;
+  /** The intrinsic that LLVM IR writes in its place. */
+  readonly llvmName?: string;
+  /** Other names for it in `.opt` rules, where an intrinsic may also drop `llvm.` and write `_` for `.`. */
   readonly aliases?: readonly string[];
 }
 

@@ -1,0 +1,128 @@
+import { postOrder, type Term } from "../smt/term";
+import type { Terms } from "../smt/terms";
+import { substituteLanes, termsOf, type Lane } from "./values";
+
+export type Side = "source" | "target";
+
+/**
+ * A scalar that comes from outside and may be undef: a lane of a parameter, of a call's result, or of memory.
+ * It is a set of values, and each read picks from that set.
+ */
+export interface Cell {
+  readonly family: string;
+  /** Which cell of the family, where that is only known at run time. */
+  readonly key?: Term;
+  /** One value of the set, and the only one if the cell is not undef. */
+  readonly base: Term;
+}
+
+/** A variable for something that an execution may pick. */
+export interface Choice {
+  readonly variable: Term;
+  readonly side: Side;
+  /** Choices of one kind play the same part, so a target's is a good guess for a source's. */
+  readonly kind: string;
+  /**
+   * - `open`: a read of undef, made anew at each use of a value that holds it.
+   * - `settled`: a read that cannot matter, because it is UB if it does.
+   * - `once`: picked when the instruction runs.
+   */
+  readonly timing: "open" | "settled" | "once";
+  /** The instructions that it was made for, innermost first. */
+  readonly trail: readonly string[];
+  /** What a read picks from. Absent for a literal `undef`, and for any other choice. */
+  readonly cell?: Cell;
+  /** The terms that a `once` choice is about. */
+  readonly about?: readonly Term[];
+  /** Values that tend to work. */
+  readonly hints?: readonly Term[];
+  /** A `once` choice about an undef value follows each read of that value, until a `freeze` ends that. */
+  followsReads: boolean;
+}
+
+export type OnceChoice = Pick<Choice, "kind" | "about" | "hints"> & { readonly followsReads?: boolean };
+
+/** Each use of a register copies the reads behind it, which can double them at every step of a chain. */
+export class TooManyReads extends Error {}
+const copiedTermLimit = 400_000;
+
+/** Every choice that either side makes. */
+export class Choices {
+  private readonly byVariable = new Map<Term, Choice>();
+  private readonly readByTarget = new Set<Term>();
+  private hasOpenReads = false;
+  private sourceChoosesOnce = false;
+  private copiedTerms = 0;
+
+  constructor(private readonly t: Terms) {}
+
+  get(variable: Term): Choice | undefined {
+    return this.byVariable.get(variable);
+  }
+
+  /** The choices that occur in the terms, oldest first. */
+  within(roots: readonly Term[]): Choice[] {
+    if (this.byVariable.size === 0) return [];
+    const found: Choice[] = [];
+    for (const term of postOrder(roots)) {
+      const choice = term.op === "var" ? this.byVariable.get(term) : undefined;
+      if (choice) found.push(choice);
+    }
+    return found;
+  }
+
+  all(): Iterable<Choice> {
+    return this.byVariable.values();
+  }
+
+  add(choice: Choice): Term {
+    this.byVariable.set(choice.variable, choice);
+    if (choice.timing === "open") this.hasOpenReads = true;
+    if (choice.timing === "once" && choice.side === "source") this.sourceChoosesOnce = true;
+    return choice.variable;
+  }
+
+  once(side: Side, site: string, width: number, choice: OnceChoice): Term {
+    const variable = this.t.variable(choice.kind, width);
+    return this.add({ variable, side, timing: "once", trail: [site], followsReads: true, ...choice });
+  }
+
+  /** A read of a cell, or without one of a literal `undef`. The source must have run before the target reads. */
+  read(side: Side, site: string, width: number, cell?: Cell): Term {
+    const isBase = cell && side === "target" && this.mayStandForBase(cell);
+    const variable = isBase ? cell.base : this.t.variable(cell?.family ?? "undef", width);
+    return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell, followsReads: false });
+  }
+
+  /**
+   * The base is any one value of its set, so it may as well be the first that the target reads. That leaves the
+   * source nothing to choose in most rules. It is not done where a source choice must precede the target's reads.
+   */
+  private mayStandForBase(cell: Cell): boolean {
+    if (this.sourceChoosesOnce || cell.key || this.readByTarget.has(cell.base)) return false;
+    this.readByTarget.add(cell.base);
+    return true;
+  }
+
+  /** The same value with each of its open reads made again, or undefined if it has none. */
+  readAgain(lanes: readonly Lane[], site: string, timing: Choice["timing"] = "open"): Lane[] | undefined {
+    if (!this.hasOpenReads && timing !== "once") return undefined;
+    const terms = postOrder(termsOf(lanes));
+    const copies = new Map<Term, Term>();
+    for (const term of terms) {
+      const choice = term.op === "var" ? this.byVariable.get(term) : undefined;
+      if (!choice) continue;
+      if (timing === "once") choice.followsReads = false;
+      if (choice.timing === "open") copies.set(term, this.copy(choice, site, timing));
+    }
+    if (copies.size === 0) return undefined;
+    this.copiedTerms += terms.length;
+    if (this.copiedTerms > copiedTermLimit) throw new TooManyReads();
+    return substituteLanes(this.t, lanes, copies);
+  }
+
+  copy(read: Choice, site: string, timing = read.timing): Term {
+    const variable = this.t.variable(read.variable.name, read.variable.width);
+    return this.add({ ...read, variable, timing, trail: [...read.trail, site] });
+  }
+}

@@ -1,0 +1,65 @@
+import { FloatLane } from "../float-lane";
+import { fastMathFlags, type Signature } from "../signature";
+import type { Site } from "../site";
+import { poisonIf, selectLane, type Lane } from "../values";
+import type { Definition } from "./definition";
+
+/** The fast-math flags of an instruction that only passes floats on. */
+export function passFloats(site: Site, lanes: readonly Lane[]): readonly Lane[] {
+  if (site.operation.flags.length === 0) return lanes;
+  const scalars = site.world.scalars(site.type);
+  return lanes.map(({ bits, poison }, i) => {
+    if (scalars[i].kind !== "float") return lanes[i];
+    const lane = new FloatLane(site, scalars[i]);
+    return { bits: lane.eitherZero(bits), poison: site.t.or(poison, lane.breaksFlags(bits, "the result")) };
+  });
+}
+
+function select(site: Site): readonly Lane[] {
+  const { t } = site;
+  const [conditions, a, b] = site.operands.map((operand) => operand.lanes);
+  const chosen = a.map((lane, i) => {
+    const condition = conditions[conditions.length === 1 ? 0 : i];
+    return poisonIf(t, selectLane(t, condition.bits, lane, b[i]), condition.poison);
+  });
+  return passFloats(site, chosen);
+}
+
+function freeze(site: Site): Lane[] {
+  const { t } = site;
+  const [{ lanes }] = site.operands;
+  return (site.world.choices.readAgain(lanes, site.label, "once") ?? lanes).map(({ bits, poison }) => {
+    if (poison === t.false) return { bits, poison };
+    const anything = site.choose(bits.width, { kind: "freeze", about: [bits, poison], followsReads: false });
+    return { bits: t.ite(poison, anything, bits), poison: t.false };
+  });
+}
+
+const first = (site: Site): readonly Lane[] => site.operands[0].lanes;
+const unary: Signature = { result: "any", operands: ["any"] };
+
+export const selectionInstructions: Record<string, Definition> = {
+  select: {
+    syntax: "list",
+    signature: { result: "any", operands: ["condition", "any", "any"] },
+    flags: fastMathFlags,
+    lanewise: true,
+    run: select,
+  },
+  freeze: { syntax: "list", signature: unary, flags: [], lanewise: true, run: freeze },
+  copy: { syntax: "special", signature: unary, flags: [], optOnly: true, lanewise: true, run: first },
+  "llvm.expect": {
+    syntax: "intrinsic",
+    signature: { result: "int", operands: ["int", "int"] },
+    flags: [],
+    lanewise: true,
+    run: first,
+  },
+  "llvm.expect.with.probability": {
+    syntax: "intrinsic",
+    signature: { result: "int", operands: ["int", "int", "any"] },
+    flags: [],
+    lanewise: true,
+    run: first,
+  },
+};

@@ -1,0 +1,86 @@
+import type { Operation } from "../ir/code";
+import { scalarOf, type FloatType, type Type } from "../ir/types";
+import type { FloatTerms } from "../smt/float/terms";
+import type { Term } from "../smt/term";
+import type { Terms } from "../smt/terms";
+import type { OnceChoice } from "./choices";
+import type { Machine } from "./machine";
+import { anyPoison, type Datum } from "./values";
+import type { Doubt, World } from "./world";
+
+/** Why an instruction gives poison or is UB, where the condition holds. */
+export interface Cause {
+  readonly kind: "poison" | "ub";
+  readonly text: string;
+  readonly when: Term;
+}
+
+/** One execution of one operation: what its definition works with, and what a report is made from. */
+export class Site {
+  readonly t: Terms;
+  readonly world: World;
+  /** Of the result, with no open type left. */
+  readonly type: Type;
+  readonly reached: Term;
+  operands: readonly Datum[] = [];
+  result?: Datum;
+
+  constructor(
+    readonly machine: Machine,
+    readonly operation: Operation,
+    /** The same on both sides for an instruction that the rule leaves alone. */
+    readonly label: string,
+    /** A constant expression adds to those of its instruction. */
+    readonly causes: Cause[] = [],
+  ) {
+    this.world = machine.world;
+    this.t = machine.world.t;
+    this.type = machine.world.resolve(operation.type);
+    this.reached = machine.state.reached;
+  }
+
+  has(flag: string): boolean {
+    return this.operation.flags.includes(flag);
+  }
+
+  /** The width of a lane of the result. */
+  get width(): number {
+    return this.world.widthOf(scalarOf(this.type));
+  }
+
+  floatOf(type: Type): FloatTerms {
+    return this.t.float((scalarOf(type) as FloatType).format);
+  }
+
+  ub(condition: Term, text: string): void {
+    const when = this.t.and(this.machine.state.reached, condition);
+    if (when === this.t.false) return;
+    this.causes.push({ kind: "ub", text, when });
+    this.machine.ub.push(when);
+  }
+
+  /** Notes a reason for poison, and gives the condition back. */
+  poison(when: Term, text: string): Term {
+    if (when !== this.t.false) this.causes.push({ kind: "poison", text, when });
+    return when;
+  }
+
+  choose(width: number, choice: OnceChoice): Term {
+    return this.world.choices.once(this.machine.side, this.label, width, choice);
+  }
+
+  doubt(kind: Doubt["kind"], reason: string, condition = this.t.true): void {
+    this.world.doubts.push({ kind, reason, when: this.t.and(this.reached, condition) });
+  }
+
+  /** It is UB if the value is poison or if two reads of it can differ. Later uses therefore need no new read. */
+  requireDefined(datum: Datum, what: string): Datum {
+    const { t } = this;
+    const { choices } = this.world;
+    const lanes = choices.readAgain(datum.lanes, this.label, "settled") ?? datum.lanes;
+    this.ub(anyPoison(t, lanes), `${what} is poison`);
+    const again = lanes === datum.lanes ? [] : choices.readAgain(datum.lanes, `${this.label} again`, "settled")!;
+    again.forEach((lane, i) => this.ub(t.ne(lane.bits, lanes[i].bits), `${what} is undef`));
+    return { type: datum.type, lanes: lanes.map(({ bits }) => ({ bits, poison: t.false })) };
+  }
+}

@@ -1,0 +1,106 @@
+import { limits } from "../ir/limits";
+import { unsupported } from "../ir/position";
+import type { MinnumSetting, Rule } from "../ir/rule";
+import { resolveType, typeName, type Type, type Typing } from "../ir/types";
+import { widthOf } from "../smt/float/format";
+import type { Term } from "../smt/term";
+import type { Terms } from "../smt/terms";
+import { Choices, type Cell, type Side } from "./choices";
+import { parseLayout, type Layout } from "./layout";
+import type { Lane } from "./values";
+
+/** What one encoding of a rule takes as given. */
+export interface Settings {
+  readonly typing: Typing;
+  readonly vscale: number;
+  readonly undefInputs: boolean;
+  readonly poisonInputs: boolean;
+  /** Whether the machine may have NaN payloads of its own. */
+  readonly extraNaNs: boolean;
+  readonly minnum: MinnumSetting;
+  readonly rootOnly: boolean;
+  readonly unroll: Readonly<Record<Side, number>>;
+}
+
+/** A scalar from outside. It has a `cell` if it may be undef. */
+export interface Input extends Lane {
+  readonly cell?: Cell;
+}
+
+/** Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can. */
+export interface Doubt {
+  readonly when: Term;
+  readonly kind: "licence" | "meaning" | "bound";
+  readonly reason: string;
+}
+
+/** All that the source and the target share: types, inputs, and the facts about the machine that they run on. */
+export class World {
+  readonly choices: Choices;
+  readonly layout: Layout;
+  /** True of every real execution. They hold no source choice. */
+  readonly facts: Term[] = [];
+  /** Each frees the target if some source choice makes it true: source UB, or an analysis that would be wrong. */
+  readonly excuses: Term[] = [];
+  readonly doubts: Doubt[] = [];
+  /** What a report says of the machine, where the condition holds. */
+  readonly remarks: { readonly when: Term; readonly text: string }[] = [];
+  private readonly unknowns = new Map<string, Term>();
+
+  constructor(
+    readonly t: Terms,
+    readonly rule: Rule,
+    readonly settings: Settings,
+  ) {
+    this.choices = new Choices(t);
+    this.layout = parseLayout(rule.dataLayout);
+  }
+
+  resolve(type: Type): Type {
+    return resolveType(type, this.settings.typing);
+  }
+
+  /** The variable of that name, which both sides share. */
+  unknown(name: string, width: number): Term {
+    let variable = this.unknowns.get(name);
+    if (!variable) this.unknowns.set(name, (variable = this.t.variable(name, width)));
+    return variable;
+  }
+
+  input(family: string, width: number, key?: Term): Input {
+    const { t, settings } = this;
+    const lookUp = (name: string, size: number): Term => (key ? t.apply(name, size, [key]) : this.unknown(name, size));
+    const bits = lookUp(family, width);
+    const poison = settings.poisonInputs ? lookUp(`${family} is poison`, 1) : t.false;
+    return { bits, poison, cell: settings.undefInputs ? { family, key, base: bits } : undefined };
+  }
+
+  read(input: Input, side: Side, site: string): Lane {
+    if (!input.cell) return input;
+    return { bits: this.choices.read(side, site, input.bits.width, input.cell), poison: input.poison };
+  }
+
+  laneCount(type: Type): number {
+    if (type.kind === "vector") return type.length * (type.scalable ? this.settings.vscale : 1);
+    if (type.kind === "array") return type.length * this.laneCount(type.element);
+    if (type.kind === "struct") return type.fields.reduce((sum, field) => sum + this.laneCount(field), 0);
+    return type.kind === "void" ? 0 : 1;
+  }
+
+  /** The type of each lane. */
+  scalars(type: Type): Type[] {
+    const count = this.laneCount(type);
+    if (count > limits.lanes) unsupported(`${typeName(type)} has more than ${limits.lanes} scalars`);
+    if (count === 0) return [];
+    if (type.kind === "vector") return new Array<Type>(count).fill(type.element);
+    if (type.kind === "array") return new Array<Type[]>(type.length).fill(this.scalars(type.element)).flat();
+    return type.kind === "struct" ? type.fields.flatMap((field) => this.scalars(field)) : [type];
+  }
+
+  /** The width of the term that holds a scalar. */
+  widthOf(scalar: Type): number {
+    if (scalar.kind === "integer") return scalar.width;
+    if (scalar.kind === "float") return widthOf(scalar.format);
+    return unsupported(`the type ${typeName(scalar)} is not modelled`);
+  }
+}
