@@ -1,0 +1,92 @@
+import { append } from "./arrays";
+import { checkClock, type Clock } from "./budget";
+import type { Assignment } from "./circuit/blast";
+import { argumentKey, Model } from "./model";
+import type { Term } from "./term";
+import type { Terms } from "./terms";
+
+/** A model with tables for the applications, inner ones first. Of those with equal arguments, the first counts. */
+export function tabulate(
+  variables: Assignment,
+  applications: readonly Term[],
+  resultOf: (term: Term) => bigint,
+): Model {
+  const tables = new Map<string, Map<string, bigint>>();
+  // The model fills as it is read: an argument uses only entries that are there already, and none ever changes.
+  const model = new Model(variables, tables);
+  for (const term of applications) {
+    const table = tables.get(term.name) ?? new Map<string, bigint>();
+    tables.set(term.name, table);
+    const key = argumentKey(term.args.map((arg) => model.value(arg)));
+    if (!table.has(key)) table.set(key, resultOf(term));
+  }
+  return model;
+}
+
+/** Splits a term into a base, if it has one, and a constant offset. */
+function splitOffset(term: Term): [Term | undefined, bigint] {
+  if (term.op === "const") return [undefined, term.value];
+  const constant = term.op === "add" ? term.args.findIndex((arg) => arg.op === "const") : -1;
+  return constant < 0 ? [term, 0n] : [term.args[1 - constant], term.args[constant].value];
+}
+
+interface Call {
+  readonly args: readonly Term[];
+  readonly offsets: readonly [Term | undefined, bigint][];
+  readonly result: Term;
+}
+
+const surelyDiffer = (a: Call, b: Call): boolean =>
+  a.offsets.some(([base, offset], i) => base === b.offsets[i][0] && offset !== b.offsets[i][1]);
+
+/** Replaces uninterpreted functions by variables, one for each application. */
+export class FunctionElimination {
+  private readonly results = new Map<Term, Term>();
+
+  /** Takes a formula's terms, arguments first. */
+  constructor(
+    private readonly t: Terms,
+    private readonly terms: readonly Term[],
+  ) {
+    for (const term of terms) if (term.op === "apply") this.results.set(term, t.variable(term.name, term.width));
+  }
+
+  /** Lets equal arguments give different results. It is much smaller, and if it has no solution there is none. */
+  loose(): Term {
+    return this.t.substitute(this.terms.slice(-1), this.results)[0];
+  }
+
+  /** An application takes the result of the first one with equal arguments, so that any values are consistent. */
+  exact(clock: Clock): Term {
+    const { t } = this;
+    const calls = new Map<string, Call[]>();
+    const images = new Map<Term, Term>();
+    let image = t.false;
+    for (const term of this.terms) {
+      const args = term.args.map((arg) => images.get(arg)!);
+      if (term.op === "apply") {
+        checkClock(clock);
+        const call = { args, offsets: args.map(splitOffset), result: this.results.get(term)! };
+        image = (calls.get(term.name) ?? []).reduceRight(
+          (later, earlier) =>
+            surelyDiffer(call, earlier)
+              ? later
+              : t.ite(t.all(args.map((arg, i) => t.eq(arg, earlier.args[i]))), earlier.result, later),
+          call.result,
+        );
+        append(calls, term.name, call);
+      } else {
+        image = t.rebuild(term, args);
+      }
+      images.set(term, image);
+    }
+    return image;
+  }
+
+  /** Turns a solution of either formula into variables and tables. */
+  model(solution: Assignment): Model {
+    const variables = new Map(solution);
+    for (const result of this.results.values()) variables.delete(result);
+    return tabulate(variables, [...this.results.keys()], (term) => solution.get(this.results.get(term)!) ?? 0n);
+  }
+}

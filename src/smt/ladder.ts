@@ -1,0 +1,52 @@
+import { pause } from "./budget";
+import { Model } from "./model";
+import type { Problem } from "./problem";
+import type { Answer, Engine, SolveOptions } from "./solver";
+
+/** An engine and its budget: rounds of testing, diagram steps, watches visited or words computed. */
+export type Rung = readonly [engine: "testing" | "diagrams" | "sat" | "enumeration", budget: number];
+
+/** Enough for most queries, and about a millisecond for the others. */
+export const quickRungs: readonly Rung[] = [
+  ["diagrams", 4_000],
+  ["testing", 32],
+];
+
+export const cheapRungs: readonly Rung[] = [
+  ["diagrams", 30_000],
+  ["testing", 200],
+  ["sat", 300_000],
+];
+
+export const costlyRungs: readonly Rung[] = [
+  ["enumeration", 10_000_000],
+  ["diagrams", 400_000],
+  ["testing", 1_000],
+  ["sat", 5_000_000],
+  ["enumeration", 500_000_000],
+  ["diagrams", 2_000_000],
+  ["sat", 20_000_000],
+];
+
+export const allows = (options: SolveOptions, engine: Engine): boolean => options.engines?.includes(engine) ?? true;
+
+/** Tries the rungs in turn. Of these engines, only diagrams understand quantifiers. */
+export async function climb(
+  problem: Problem,
+  rungs: readonly Rung[],
+  options: SolveOptions,
+): Promise<Answer | undefined> {
+  for (const [engine, budget] of rungs) {
+    if (!allows(options, engine) || (problem.forall.length > 0 && engine !== "diagrams")) continue;
+    if (rungs === costlyRungs) await pause(options);
+    const outcome = await problem[engine](budget);
+    if (outcome === "unsat") return { status: "unsat", engine };
+    if (outcome) return { status: "sat", engine, model: new Model(outcome) };
+  }
+  return undefined;
+}
+
+/** Spends at most some tens of milliseconds on a formula without functions. */
+export function decideCheaply(problem: Problem, options: SolveOptions): Promise<Answer | undefined> {
+  return climb(problem, [...quickRungs, ...cheapRungs], options);
+}

@@ -1,0 +1,77 @@
+import { append } from "./arrays";
+import { postOrder, type Term } from "./term";
+import type { Terms } from "./terms";
+
+/** The operands of a tree of Boolean `and`s or of `or`s, looking through negation. */
+export function operandsOf(t: Terms, root: Term, op: "and" | "or"): Term[] {
+  const dual = op === "and" ? "or" : "and";
+  const seen = new Set([root]);
+  const operands: Term[] = [];
+  for (const term of seen) {
+    if (term.op === op) term.args.forEach((arg) => seen.add(arg));
+    else if (term.op === "not" && term.args[0].op === dual) term.args[0].args.forEach((arg) => seen.add(t.not(arg)));
+    else operands.push(term);
+  }
+  return operands;
+}
+
+/** Gives terms the same label when variables link them, directly or through others of the terms. */
+function labelGroups(roots: readonly Term[]): (term: Term) => Term {
+  const parents = new Map<Term, Term>();
+  const find = (term: Term): Term => {
+    let top = term;
+    for (let parent; (parent = parents.get(top));) top = parent;
+    if (top !== term) parents.set(term, top);
+    return top;
+  };
+  for (const term of postOrder(roots)) {
+    for (const arg of term.args) {
+      if (arg.op === "const") continue;
+      const [a, b] = [find(term), find(arg)];
+      if (a !== b) parents.set(a.id > b.id ? a : b, a.id > b.id ? b : a);
+    }
+  }
+  return find;
+}
+
+/** One way for a formula to hold: `core` and `rest` together. They share no variable. */
+export interface Part {
+  readonly core: Term;
+  readonly rest: () => Term;
+}
+
+/** Splits `context and (a or b or ...)` at its largest disjunction. */
+export function splitDisjunction(t: Terms, formula: Term): Part[] {
+  const conjuncts = operandsOf(t, formula, "and");
+  const choices = conjuncts.map((conjunct) => operandsOf(t, conjunct, "or"));
+  const widest = choices.reduce((best, each, i) => (each.length > choices[best].length ? i : best), 0);
+  if (choices[widest].length < 2) return [];
+  const context = conjuncts.toSpliced(widest, 1);
+  const labelOf = labelGroups(context);
+  const groups = new Map<Term, Term[]>();
+  for (const conjunct of context) append(groups, labelOf(conjunct), conjunct);
+  return choices[widest].map((choice) => {
+    const labels = new Set(postOrder([choice]).map(labelOf));
+    return {
+      core: t.all([...[...labels].flatMap((label) => groups.get(label) ?? []), choice]),
+      rest: () => t.all(context.filter((conjunct) => !labels.has(labelOf(conjunct)))),
+    };
+  });
+}
+
+/** Equal for two formulas only if renaming variables turns one into the other. */
+export function shapeKey(formula: Term): string {
+  const numbers = new Map([[formula, 0]]);
+  let key = "";
+  for (const term of numbers.keys()) {
+    key += `${term.op} ${term.width} ${term.param} ${term.mode}`;
+    if (term.op === "const") key += `=${term.value}`;
+    if (term.op === "apply") key += JSON.stringify(term.name);
+    for (const arg of term.args) {
+      if (!numbers.has(arg)) numbers.set(arg, numbers.size);
+      key += `,${numbers.get(arg)}`;
+    }
+    key += ";";
+  }
+  return key;
+}

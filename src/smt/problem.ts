@@ -1,0 +1,88 @@
+import { checkClock, withinBudget, type Clock } from "./budget";
+import { blast, type Blasted, type Outcome } from "./circuit/blast";
+import { Circuit } from "./circuit/circuit";
+import { decideByDiagrams } from "./diagrams/decide";
+import { orderInputs } from "./diagrams/order";
+import { enumerate } from "./enumeration";
+import { lowerFloat } from "./float/lower";
+import { isFloatOp } from "./float/operations";
+import { Search } from "./sat/search";
+import { postOrder, type Term } from "./term";
+import type { Terms } from "./terms";
+import { Tester } from "./testing";
+
+const MOST_GATES = 1_500_000;
+
+/** One formula without functions, and what the engines have made of it so far. Each takes a budget of work. */
+export class Problem {
+  private tester?: Tester;
+  private gates?: { blasted: Blasted; terms: readonly Term[] } | "too many";
+  private order?: number[];
+  private search?: Search;
+
+  constructor(
+    readonly t: Terms,
+    readonly formula: Term,
+    readonly forall: readonly Term[],
+    private readonly clock: Clock,
+    readonly terms: readonly Term[] = postOrder([formula]),
+  ) {}
+
+  testing(rounds: number): Outcome {
+    return (this.tester ??= new Tester(this.terms)).run(rounds, this.clock);
+  }
+
+  diagrams(steps: number): Outcome {
+    const gates = this.blast();
+    if (!gates) return undefined;
+    if (gates.blasted.root === 0) return "unsat";
+    this.order ??= orderInputs(gates.terms, gates.blasted.inputs);
+    return decideByDiagrams(gates.blasted, this.order, this.forall, steps, this.clock);
+  }
+
+  async sat(work: number): Promise<Outcome> {
+    const gates = this.blast();
+    return gates && (this.search ??= new Search(gates.blasted)).run(work, this.clock);
+  }
+
+  async enumeration(work: number): Promise<Outcome> {
+    const gates = this.blast();
+    return gates && enumerate(gates.blasted, work, this.clock);
+  }
+
+  private blast(): { blasted: Blasted; terms: readonly Term[] } | undefined {
+    this.gates ??=
+      withinBudget(() => {
+        const terms = this.withoutFloats();
+        return { blasted: blast(new Circuit(this.clock, MOST_GATES), terms), terms };
+      }) ?? "too many";
+    return this.gates === "too many" ? undefined : this.gates;
+  }
+
+  private withoutFloats(): readonly Term[] {
+    const { t, terms } = this;
+    if (!terms.some((term) => isFloatOp(term.op))) return terms;
+    const images = new Map<Term, Term>();
+    const lower = (order: readonly Term[]): void => {
+      for (const term of order) {
+        if (images.has(term)) continue;
+        if (isFloatOp(term.op)) {
+          checkClock(this.clock);
+          const lowered = lowerFloat(t, term);
+          lower(postOrder([lowered], (each) => images.has(each)));
+          images.set(term, images.get(lowered)!);
+        } else {
+          images.set(
+            term,
+            t.rebuild(
+              term,
+              term.args.map((arg) => images.get(arg)!),
+            ),
+          );
+        }
+      }
+    };
+    lower(terms);
+    return postOrder([images.get(this.formula)!]);
+  }
+}

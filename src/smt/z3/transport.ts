@@ -1,0 +1,64 @@
+// The only module of the solver that needs Node. A browser build replaces it with one that has the same exports.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createRequire } from "node:module";
+import { basename, dirname } from "node:path";
+import { text } from "node:stream/consumers";
+import { Worker } from "node:worker_threads";
+import { evaluateScript } from "./session";
+
+/** The compiled WebAssembly outlives a killed worker, so that the next one starts sooner and already optimised. */
+let compiled: WebAssembly.Module | undefined;
+const idle: Worker[] = [];
+
+function startWorker(): Worker {
+  const source = `
+    const { parentPort, workerData: { folder, compiled } } = require("node:worker_threads");
+    const { readFileSync } = require("node:fs");
+    const evaluateScript = ${evaluateScript};
+    const module = compiled ?? new WebAssembly.Module(readFileSync(folder + "/z3-built.wasm"));
+    require(folder + "/low-level")
+      .init(require(folder + "/z3-built"), {
+        print() {},
+        printErr() {},
+        instantiateWasm: (imports, done) => done(new WebAssembly.Instance(module, imports), module),
+      })
+      .then((z3) => parentPort.on("message", (script) => parentPort.postMessage([evaluateScript(z3, script), module])));`;
+  const folder = dirname(createRequire(import.meta.url).resolve("z3-solver"));
+  const worker = new Worker(source, {
+    eval: true,
+    execArgv: [],
+    workerData: { folder, compiled },
+    resourceLimits: { stackSizeMb: 64 },
+  });
+  // A failure is reported to the query that is waiting, if there is one.
+  return worker.on("error", () => {});
+}
+
+/** Runs a script in the packaged Z3. Rejects if Z3 fails or the signal fires; either way the worker is dropped. */
+export async function runPackaged(script: string, signal: AbortSignal): Promise<string> {
+  const worker = idle.pop() ?? startWorker();
+  try {
+    worker.ref();
+    worker.postMessage(script);
+    const [[output, module]] = await once(worker, "message", { signal });
+    compiled = module;
+    idle.push(worker);
+    return output;
+  } catch (error) {
+    void worker.terminate();
+    throw error;
+  } finally {
+    worker.unref();
+  }
+}
+
+/** Runs a script in a solver's program. cvc5 and Bitwuzla read SMT-LIB from standard input unasked. */
+export async function runNative(path: string, script: string, signal: AbortSignal): Promise<string> {
+  const args = /z3/i.test(basename(path)) ? ["-smt2", "-in"] : [];
+  const child = spawn(path, args, { signal, killSignal: "SIGKILL", stdio: ["pipe", "pipe", "ignore"] });
+  // A solver that ends early closes the pipe; its output tells why.
+  child.stdin.on("error", () => {}).end(script);
+  const [output] = await Promise.all([text(child.stdout), once(child, "close")]);
+  return output;
+}

@@ -1,0 +1,91 @@
+import { describe, expect, it } from "vitest";
+import { solve } from "../../src/smt/solve";
+import { variablesOf } from "../../src/smt/term";
+import { Terms } from "../../src/smt/terms";
+import { allModels, linearOps, RandomTerms } from "../support/random-terms";
+
+const using = (...engines) => ({ deadline: Infinity, engines: engines.length > 0 ? engines : undefined });
+const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
+const SLOW = 120_000;
+
+/** A conjunction, so that about half have no solution. */
+function randomFormula(seed, options, rewriting = seed % 2 === 0) {
+  const t = new Terms(rewriting);
+  const source = new RandomTerms(t, seed, options);
+  const either = t.or(source.term(1, 3), t.and(source.term(1, 2), source.term(1, 2)));
+  return { t, source, formula: t.all([source.term(1, 3), source.term(1, 3), either]) };
+}
+
+const tiny = { widths: [1, 2, 3], variables: 1 };
+const bruteForce = (formula) =>
+  [...allModels(variablesOf([formula]))].some((model) => model.holds(formula)) ? "sat" : "unsat";
+
+describe("against trying every value", () => {
+  it.each([
+    ["diagrams", 400],
+    ["sat", 400],
+    ["enumeration", 400],
+    ["z3", 60],
+  ])(
+    "%s decides random formulas",
+    async (engine, count) => {
+      const seen = new Set();
+      for (const seed of seeds(count)) {
+        const query = randomFormula(seed, tiny);
+        const { status } = await solve(query, using(engine));
+        expect(status, `seed ${seed}`).toBe(bruteForce(query.formula));
+        seen.add(status);
+      }
+      expect(seen.size).toBe(2);
+    },
+    SLOW,
+  );
+
+  it("testing finds solutions and proves nothing", async () => {
+    for (const seed of seeds(60)) {
+      const query = randomFormula(seed, tiny, false);
+      const { status } = await solve(query, using("testing"));
+      expect(status, `seed ${seed}`).toBe(bruteForce(query.formula) === "sat" ? "sat" : "unknown");
+    }
+  });
+
+  it.each([
+    ["diagrams", 300],
+    ["z3", 30],
+  ])(
+    "%s decides quantified formulas",
+    async (engine, count) => {
+      for (const seed of seeds(count)) {
+        const t = new Terms(seed % 2 === 0);
+        const source = new RandomTerms(t, seed, { widths: [2, 3], variables: 1 });
+        const formula = t.ne(source.term(3, 3), source.term(3, 2));
+        const [free, bound] = source.variables;
+        const always = (model) => [...allModels([bound])].every((each) => model.with(each.variables).holds(formula));
+        const answer = await solve({ t, formula, forall: [bound] }, using(engine));
+        expect(answer.status, `seed ${seed}`).toBe([...allModels([free])].some(always) ? "sat" : "unsat");
+        if (answer.status === "sat") expect(always(answer.model)).toBe(true);
+      }
+    },
+    SLOW,
+  );
+});
+
+describe("against Z3", () => {
+  it.each([
+    ["products", { widths: [1, 5, 7], variables: 1 }, ["diagrams", "sat", "enumeration"]],
+    ["wide words", { widths: [1, 16, 33], binary: linearOps }, ["sat"]],
+    ["functions", { widths: [2, 1, 3], functions: true }, ["diagrams", "sat"]],
+  ])(
+    "each engine and the whole ladder agree on %s",
+    async (_, options, engines) => {
+      for (const seed of seeds(40)) {
+        const { status } = await solve(randomFormula(seed, options, false), using("z3"));
+        expect(status).not.toBe("unknown");
+        for (const allowed of [...engines.map((engine) => using(engine)), using()]) {
+          expect((await solve(randomFormula(seed, options), allowed)).status, `seed ${seed}`).toBe(status);
+        }
+      }
+    },
+    SLOW,
+  );
+});
