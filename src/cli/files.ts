@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, Failure } from "./failure";
 
-export function saveFile(path: string, text: string, mode: "replace" | "append" = "replace"): void {
+export function saveFile(path: string, text: string | Uint8Array, mode: "replace" | "append" = "replace"): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     (mode === "append" ? appendFileSync : writeFileSync)(path, text);

@@ -74,7 +74,7 @@ function flagLine([name, { value, short, help }]: [string, Flag]): string {
 }
 
 export const helpText = (): string => `Usage: verify-rule [options] PATH...
-       verify-rule playground [--port N]
+       verify-rule playground [--port N | --output DIR]
 
 Proves or refutes that each rule's target refines its source.
 

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { constants } from "node:os";
 import { exitStatus } from "../report/outcome";
 import { tool } from "../report/tool";
@@ -26,6 +27,11 @@ async function main(argv: readonly string[]): Promise<number> {
     return 0;
   }
   if (paths.length === 0) throw new Failure("name a file or a folder to check, or - for standard input; see --help");
+  if (paths.length === 1 && paths[0] === "playground") {
+    const { playground } = await import("./playground");
+    await playground(values, interruption());
+    return 0;
+  }
   const settings = settingsOf(values);
   if (values.watch) {
     const { watch } = await import("./watch");

@@ -1,4 +1,5 @@
 import { githubReport } from "./github";
+import { htmlReport } from "./html/page";
 import { jsonReport } from "./json";
 import { junitReport } from "./junit";
 import { markdownReport } from "./markdown";
@@ -19,6 +20,7 @@ const table = {
   sarif: { extension: ".sarif", render: sarifReport },
   github: { render: githubReport },
   markdown: { extension: ".md", render: (run) => markdownReport(run) },
+  html: { extension: ".html", render: htmlReport },
 } satisfies Record<string, Formatter>;
 
 export type Format = keyof typeof table;

@@ -1,3 +1,4 @@
+import type * as Sarif from "sarif";
 import type { Result } from "../check/result";
 import type { Position } from "../ir/position";
 import { outcomeOf, statusOf, type Run } from "./outcome";
@@ -19,15 +20,15 @@ function uriOf(file: string): string {
   return path.startsWith("/") ? `file://${path}` : path.replace(/^\.\//, "");
 }
 
-const physicalLocation = ({ file, line, column }: Position): object => ({
+const physicalLocation = ({ file, line, column }: Position): Sarif.PhysicalLocation => ({
   artifactLocation: { uri: uriOf(file) },
   region: { startLine: line, startColumn: column },
 });
 
 /** SARIF reads brackets in a message as links, and braces as placeholders. */
-const message = (text: string): object => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
+const message = (text: string): Sarif.Message => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
 
-function finding(result: Result): object {
+function finding(result: Result): Sarif.Result {
   const { counterexample: example } = result;
   const steps = example ? [...example.source, ...example.target] : [];
   const lines = [`${result.name}: ${example ? reasonOf(result) : result.verdict}`, ...detailLines(result)];
@@ -50,7 +51,7 @@ export function sarifReport({ results, interrupted }: Run): string {
     fullDescription: { text },
     help: { text },
   }));
-  const run = {
+  const run: Sarif.Run = {
     tool: { driver: { ...tool, rules } },
     invocations: [{ executionSuccessful: !interrupted }],
     columnKind: "utf16CodeUnits",

@@ -26,7 +26,7 @@ const colours = {
 const linesOf = (text: string): string[] => text.trimEnd().split(/\r?\n/).map(printable);
 const indent = (line: string): string => line && `  ${line}`;
 
-function excerptLines({ excerpt, at }: Result, paint: Colors): string[] {
+export function excerptLines({ excerpt, at }: Result, paint = plain): string[] {
   if (excerpt === undefined) return [];
   const gutter = (text: string): string => paint.dim(`${text.padStart(String(at.line).length)} |`);
   const lines = [`${gutter(String(at.line))} ${printable(excerpt)}`];
