@@ -23,7 +23,10 @@ function diagnosticsOf(doc: Text, result: Result): Diagnostic[] {
     cause ? [{ ...rangeAt(doc, at, "rest"), severity: "warning", message: cause.text }] : [],
   );
   const severity = statusOf(result) === 3 ? "warning" : "error";
-  return [{ ...rangeAt(doc, result.at, isInputProblem ? "word" : "rest"), severity, message: reasonOf(result) }, ...causes];
+  return [
+    { ...rangeAt(doc, result.at, isInputProblem ? "word" : "rest"), severity, message: reasonOf(result) },
+    ...causes,
+  ];
 }
 
 export class Editor {

@@ -69,7 +69,10 @@ function addRepairButtons(view: Element, { suggestions = [], at }: Result): void
 function show(result: Result): void {
   if (results.push(result) === 1) list.replaceChildren();
   list.inert = false;
-  list.insertAdjacentHTML("beforeend", resultHtml(result, statusOf(result) !== 0 || results.length <= mostUnfolded).text);
+  list.insertAdjacentHTML(
+    "beforeend",
+    resultHtml(result, statusOf(result) !== 0 || results.length <= mostUnfolded).text,
+  );
   addRepairButtons(list.children[results.length - 1], result);
 }
 

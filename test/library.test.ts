@@ -1,0 +1,37 @@
+import { expect, it } from "vitest";
+import { exitStatus, format, parse, verify } from "../src/index";
+import { badRule, func, goodRule } from "./support/samples";
+
+it("proves and refutes rules, and reports progress", async () => {
+  const progress = [];
+  const results = await verify(goodRule() + badRule(), {
+    onProgress: ({ finished, total }) => progress.push(`${finished}/${total}`),
+  });
+  expect(results.map(({ verdict }) => verdict)).toEqual(["proved", "refuted"]);
+  expect(progress).toEqual(["1/2", "2/2"]);
+  expect(format(results)).toMatch(/i8 %x +; 127/);
+  expect(exitStatus(results)).toBe(1);
+});
+
+it("checks what was parsed, and two modules", async () => {
+  const entries = parse({ before: func("f", "mul i8 %x, 2"), after: func("f", "add i8 %x, %x") });
+  expect(await verify(entries)).toMatchObject([{ name: "f", verdict: "refuted" }]);
+  expect(await verify(entries, { undef: "none", timeout: undefined })).toMatchObject([{ verdict: "proved" }]);
+});
+
+it("answers bad text with a result", async () => {
+  expect(await verify({ path: "a.opt", text: "%r = add %x,\n=>\n%r = %x" })).toMatchObject([
+    { file: "a.opt", verdict: "error", excerpt: expect.any(String) },
+  ]);
+});
+
+it.each([{ undef: "Any" }, { timeout: NaN }, { widths: [] }, { widths: [0] }, { rootOnly: "false" }])(
+  "rejects the options %j",
+  (options) => expect(verify(goodRule(), options)).rejects.toThrow(TypeError),
+);
+
+it("stops when aborted", async () => {
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: () => controller.abort(new Error("enough")) };
+  await expect(verify(goodRule() + badRule(), options)).rejects.toThrow("enough");
+});
