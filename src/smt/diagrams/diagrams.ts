@@ -12,6 +12,15 @@ const DEEPEST = 3000;
 /** Stands in the cache for the third operand of `forall`. */
 const FORALL = -1;
 
+/** Unwinds the stack, so that this operation can be done first. The next attempt finds it in the cache. */
+class TooDeep {
+  constructor(
+    readonly f: Diagram,
+    readonly g: Diagram,
+    readonly h: Diagram,
+  ) {}
+}
+
 /**
  * Reduced ordered binary decision diagrams with complement edges. A node is its level, its low edge (never
  * complemented), its high edge and a hash link. Level 0 is tested first. Nothing is freed until `reset`.
@@ -40,6 +49,18 @@ export class Diagrams {
   }
 
   ite(f: Diagram, g: Diagram, h: Diagram, depth = 0): Diagram {
+    for (;;) {
+      try {
+        return this.combine(f, g, h, depth);
+      } catch (thrown) {
+        if (!(thrown instanceof TooDeep)) throw thrown;
+        this.step(depth);
+        this.ite(thrown.f, thrown.g, thrown.h, depth + 1);
+      }
+    }
+  }
+
+  private combine(f: Diagram, g: Diagram, h: Diagram, depth: number): Diagram {
     if (f <= TRUE) return f === TRUE ? g : h;
     if (g >> 1 === f >> 1) g = g === f ? TRUE : FALSE;
     if (h >> 1 === f >> 1) h = h === f ? FALSE : TRUE;
@@ -69,6 +90,7 @@ export class Diagrams {
     const { cache, nodes } = this;
     const slot = STRIDE * (hash & this.mask);
     if (cache[slot] === f && cache[slot + 1] === g && cache[slot + 2] === h) return cache[slot + 3] ^ flip;
+    if (depth === DEEPEST) throw new TooDeep(f, g, h);
     this.step(depth);
 
     const atF = STRIDE * (f >> 1);
@@ -78,13 +100,13 @@ export class Diagrams {
     const inF = nodes[atF] === level;
     const inG = nodes[atG] === level;
     const inH = nodes[atH] === level;
-    const low = this.ite(
+    const low = this.combine(
       inF ? nodes[atF + 1] ^ (f & 1) : f,
       inG ? nodes[atG + 1] ^ (g & 1) : g,
       inH ? nodes[atH + 1] : h,
       depth + 1,
     );
-    const high = this.ite(
+    const high = this.combine(
       inF ? nodes[atF + 2] ^ (f & 1) : f,
       inG ? nodes[atG + 2] ^ (g & 1) : g,
       inH ? nodes[atH + 2] : h,
