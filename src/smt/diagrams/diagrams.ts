@@ -141,17 +141,28 @@ export class Diagrams {
     return set;
   }
 
-  private level(f: Diagram): number {
+  protected level(f: Diagram): number {
     return this.nodes[STRIDE * (f >> 1)];
   }
 
-  private branch(f: Diagram, high: boolean): Diagram {
+  protected branch(f: Diagram, high: boolean): Diagram {
     return this.nodes[STRIDE * (f >> 1) + (high ? 2 : 1)] ^ (f & 1);
   }
 
-  private step(depth: number): void {
+  protected step(depth: number): void {
     if (--this.stepsLeft < 0 || depth > DEEPEST) throw exhausted;
     if ((this.stepsLeft & 0x3fff) === 0) checkClock(this.clock);
+  }
+
+  /** The cached result for these operands, or -1. */
+  protected recall(f: Diagram, g: Diagram, h: number): Diagram {
+    const { cache } = this;
+    const slot = STRIDE * (hashTriple(f, g, h) & this.mask);
+    return cache[slot] === f && cache[slot + 1] === g && cache[slot + 2] === h ? cache[slot + 3] : -1;
+  }
+
+  protected store(f: Diagram, g: Diagram, h: number, result: Diagram): Diagram {
+    return this.remember(hashTriple(f, g, h), f, g, h, result);
   }
 
   private remember(hash: number, f: Diagram, g: Diagram, h: Diagram, result: Diagram): Diagram {
@@ -163,7 +174,7 @@ export class Diagrams {
     return (cache[slot + 3] = result);
   }
 
-  private node(level: number, low: Diagram, high: Diagram): Diagram {
+  protected node(level: number, low: Diagram, high: Diagram): Diagram {
     if (low === high) return low;
     const flip = low & 1;
     low ^= flip;

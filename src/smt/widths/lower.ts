@@ -1,0 +1,189 @@
+import { bitLength } from "../bits";
+import { postOrder, type BitOp, type Term } from "../term";
+import { quotientDefinition } from "./facts";
+import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
+import { Ring } from "./ring";
+import { Shifts } from "./shifts";
+import { compareWithWidth } from "./width-comparisons";
+
+/** A use of an operation that no finite circuit computes. `power` is `1 << amount`. */
+export interface Application {
+  readonly kind: BitOp | "width" | "power";
+  readonly args: readonly Term[];
+  readonly result: Term;
+}
+
+const termLimit = 2000;
+
+/**
+ * Rewrites terms into the operations of a bit-serial circuit. Whatever lies beyond those becomes a new variable,
+ * which either has a definition or is opaque: free to take wrong values as well as the right one.
+ */
+export class Lowering {
+  readonly ring: Ring;
+  readonly applications: Application[] = [];
+  /** The term that each new variable replaces. */
+  readonly meanings = new Map<Term, Term>();
+  /** For some of the new variables, a lowered condition that only the right value meets. */
+  readonly definitions = new Map<Term, Term>();
+  private readonly shifts: Shifts;
+  private readonly lowered = new Map<Term, Term>();
+  private readonly variables = new Map<Term, Term>();
+  private readonly products = new Map<string, Term>();
+  private readonly factors = new Map<Term, readonly Term[]>();
+
+  constructor(readonly t: GenericTerms) {
+    this.ring = new Ring(t, (a, b) => this.product(a, b));
+    this.shifts = new Shifts(this);
+  }
+
+  lower(root: Term): Term {
+    const { lowered } = this;
+    const pending = postOrder([root], (each) => lowered.has(each));
+    if (pending.length > termLimit) throw new NotGeneric("a very large formula");
+    for (const term of pending) {
+      if (lowered.has(term)) continue;
+      const result = this.lowerOne(
+        term,
+        term.args.map((arg) => lowered.get(arg)!),
+      );
+      lowered.set(term, result).set(result, result);
+    }
+    return lowered.get(root)!;
+  }
+
+  /** The variable for a term. `onNew` runs only when it is made. */
+  variableFor(meaning: Term, onNew?: (variable: Term) => void): Term {
+    let variable = this.variables.get(meaning);
+    if (!variable) {
+      this.variables.set(meaning, (variable = this.t.variable(meaning.op, meaning.width)));
+      this.meanings.set(variable, meaning);
+      onNew?.(variable);
+    }
+    return variable;
+  }
+
+  opaque(kind: Application["kind"], args: readonly Term[], meaning: Term): Term {
+    return this.variableFor(meaning, (result) => this.applications.push({ kind, args, result }));
+  }
+
+  /** Whether the term is the width of its own type. */
+  isWidth(term: Term | undefined): boolean {
+    const meaning = term && this.meanings.get(term);
+    return !!meaning && this.t.atomOf(meaning)?.kind === "width";
+  }
+
+  private lowerOne(term: Term, args: readonly Term[]): Term {
+    const { t, ring } = this;
+    const { op, width } = term;
+    const [a, b] = args;
+    if (t.atomOf(term)?.kind === "width") return this.opaque("width", [], term);
+    if (args.length === 0 || (width === 1 && args.every((arg) => arg.width === 1))) return t.rebuild(term, args);
+    switch (op) {
+      case "and":
+      case "or":
+      case "xor":
+      case "ite":
+        return t.rebuild(term, args);
+      case "not":
+        return ring.not(a);
+      case "add":
+      case "sub":
+      case "mul":
+        return ring[op](a, b);
+      case "eq":
+      case "ult":
+      case "slt":
+        return compareWithWidth(this, op, a, b) ?? t.rebuild(term, args);
+      case "zext":
+      case "sext":
+        if (a.width > 1) return t.rebuild(term, args);
+        return t.ite(a, t.constant(op === "zext" ? 1n : -1n, width), t.zero(width));
+      case "uaddo":
+        return t.ult(t.not(a), b);
+      case "saddo":
+        return t.isNegative(t.and(t.xor(ring.add(a, b), a), t.not(t.xor(a, b))));
+      case "ssubo":
+        return t.isNegative(t.and(t.xor(ring.sub(a, b), a), t.xor(a, b)));
+      case "umulo":
+      case "smulo":
+        if (a.op === "const") return this.literalOverflow(op, b, a.value);
+        return b.op === "const" ? this.literalOverflow(op, a, b.value) : this.opaque(op, args, t.rebuild(term, args));
+      case "shl":
+      case "lshr":
+      case "ashr":
+        return this.shifts[op](a, b);
+      case "udiv":
+      case "sdiv":
+      case "urem":
+      case "srem":
+        return this.divide(op, a, b);
+      case "extract":
+        return t.resize(this.shifts.lshr(a, t.widthValue(term.param, a.width)), width);
+      case "concat":
+        return this.lower(t.or(t.shl(t.resize(a, width), t.widthValue(b.width, width)), t.resize(b, width)));
+      case "ctpop":
+      case "ctlz":
+      case "cttz":
+      case "reverse":
+        return this.opaque(op, args, t.rebuild(term, args));
+      default:
+        throw new NotGeneric(op);
+    }
+  }
+
+  private product(a: Term, b: Term): Term {
+    const factors = [a, b].flatMap((each) => this.factors.get(each) ?? each).sort((x, y) => x.id - y.id);
+    if (factors.length > 16) throw new NotGeneric("a very long product");
+    const key = factors.map((factor) => factor.id).join();
+    let product = this.products.get(key);
+    if (!product) {
+      this.products.set(key, (product = this.opaque("mul", [a, b], this.t.mul(a, b))));
+      this.factors.set(product, factors);
+    }
+    return product;
+  }
+
+  /** A literal means other numbers at widths that are too small for it, so those are taken one by one. */
+  private literalOverflow(op: "umulo" | "smulo", a: Term, literal: bigint): Term {
+    const { t } = this;
+    const signed = op === "smulo";
+    const overflows = (factor: bigint): Term => {
+      // As unsigned, a negative literal is at least half of the range.
+      if (!signed && factor < 0n) return t.ult(t.one(a.width), a);
+      const steps: Term[] = [];
+      this.ring.scale(a, factor, (step, left, right) => {
+        steps.push(step === "add" ? t.addOverflows(left, right, signed) : t.subOverflows(left, right, signed));
+      });
+      return this.lower(t.any(steps));
+    };
+    const at = (width: number): bigint => (signed ? BigInt.asIntN : BigInt.asUintN)(width, literal);
+    if (!isOpen(a.width)) return overflows(at(a.width));
+    let result = overflows(literal);
+    const needed = literal < 0n ? bitLength(~literal) + 1 : bitLength(literal) + Number(signed);
+    for (let width = needed - 1; width >= t.least(a.width); width--) {
+      result = t.ite(t.narrower(width, a.width), result, overflows(at(width)));
+    }
+    return result;
+  }
+
+  private divide(op: "udiv" | "sdiv" | "urem" | "srem", a: Term, b: Term): Term {
+    const { t, ring } = this;
+    const signed = op === "sdiv" || op === "srem";
+    const isRemainder = op === "urem" || op === "srem";
+    const [x, y] = [a, b].map((each) => (each.op === "zext" ? each.args[0] : undefined));
+    if (!signed && x && x.width === y?.width && t.isNarrower(x.width, a.width)) {
+      const narrow = t.resize(this.divide(op, x, y), a.width);
+      return isRemainder ? narrow : t.ite(t.isZero(y), t.ones(a.width), narrow);
+    }
+    const kind = signed ? "sdiv" : "udiv";
+    const meaning = t[kind](a, b);
+    const quotient =
+      b.op === "const" && bitLength(signedValue(b)) < 10
+        ? this.variableFor(meaning, (q) =>
+            this.definitions.set(q, this.lower(t.all(quotientDefinition(t, kind, a, b, q)))),
+          )
+        : this.opaque(kind, [a, b], meaning);
+    return isRemainder ? ring.sub(a, ring.mul(quotient, b)) : quotient;
+  }
+}
