@@ -17,6 +17,8 @@ export interface OpenTypeInfo {
   /** A value of this type, such as `%x`, by which reports name it. */
   readonly label: string;
   readonly kinds: readonly ("integer" | "float")[];
+  /** Only the precondition has it, so it is not enumerated: each typing makes it wide enough that nothing wraps. */
+  readonly wide?: boolean;
 }
 
 /** Between scalar types, compared by `bitSize`. */
