@@ -6,6 +6,7 @@ import { runNative, runPackaged } from "./transport";
 
 /** Z3 gives up past this, well before its WebAssembly memory is full. */
 const MEGABYTES = 700;
+const OUT_OF_MEMORY = "exit(101)";
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Runs work that ends when its signal fires, which it does at the deadline. */
@@ -56,7 +57,8 @@ export async function decideBySolver({ t, formula, forall = [] }: Query, options
     );
   } catch (error) {
     if (!(error instanceof Error)) throw error;
-    return { status: "unknown", reason: `${solver} failed: ${error.message}` };
+    const problem = error.message.endsWith(OUT_OF_MEMORY) ? "ran out of memory" : `failed: ${error.message}`;
+    return { status: "unknown", reason: `${solver} ${problem}` };
   }
 
   // Only the first line counts: after an error the solver goes on without the command that caused it.

@@ -9,7 +9,7 @@ import { evaluateScript } from "./session";
 
 /** The compiled WebAssembly outlives a killed worker, so that the next one starts sooner and already optimised. */
 let compiled: WebAssembly.Module | undefined;
-const idle: Worker[] = [];
+let idle: Worker[] = [];
 
 function startWorker(): Worker {
   const source = `
@@ -32,7 +32,11 @@ function startWorker(): Worker {
     resourceLimits: { stackSizeMb: 64 },
   });
   // A failure is reported to the query that is waiting, if there is one.
-  return worker.on("error", () => {});
+  worker.on("error", () => {});
+  return worker.on("exit", () => {
+    idle = idle.filter((each) => each !== worker);
+    worker.emit("error", new Error("its thread ended"));
+  });
 }
 
 /** Runs a script in the packaged Z3. Rejects if Z3 fails or the signal fires; either way the worker is dropped. */
