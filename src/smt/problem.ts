@@ -1,8 +1,8 @@
 import { checkClock, withinBudget, type Clock } from "./budget";
 import { blast, type Blasted, type Outcome } from "./circuit/blast";
 import { Circuit } from "./circuit/circuit";
+import { decideByCases } from "./diagrams/cases";
 import { decideByDiagrams } from "./diagrams/decide";
-import { orderInputs } from "./diagrams/order";
 import { enumerate } from "./enumeration";
 import { lowerFloat } from "./float/lower";
 import { isFloatOp } from "./float/operations";
@@ -16,8 +16,7 @@ const MOST_GATES = 1_500_000;
 /** One formula without functions, and what the engines have made of it so far. Each takes a budget of work. */
 export class Problem {
   private tester?: Tester;
-  private gates?: { blasted: Blasted; terms: readonly Term[] } | "too many";
-  private order?: number[];
+  private gates?: Blasted | "too many";
   private search?: Search;
 
   constructor(
@@ -34,28 +33,26 @@ export class Problem {
 
   diagrams(steps: number): Outcome {
     const gates = this.blast();
-    if (!gates) return undefined;
-    if (gates.blasted.root === 0) return "unsat";
-    this.order ??= orderInputs(gates.terms, gates.blasted.inputs);
-    return decideByDiagrams(gates.blasted, this.order, this.forall, steps, this.clock);
+    return gates && decideByDiagrams(gates, this.forall, steps, this.clock);
+  }
+
+  async cases(steps: number): Promise<Outcome> {
+    const gates = this.blast();
+    return gates && decideByCases(gates, steps, this.clock);
   }
 
   async sat(work: number): Promise<Outcome> {
     const gates = this.blast();
-    return gates && (this.search ??= new Search(gates.blasted)).run(work, this.clock);
+    return gates && (this.search ??= new Search(gates)).run(work, this.clock);
   }
 
   async enumeration(work: number): Promise<Outcome> {
     const gates = this.blast();
-    return gates && enumerate(gates.blasted, work, this.clock);
+    return gates && enumerate(gates, work, this.clock);
   }
 
-  private blast(): { blasted: Blasted; terms: readonly Term[] } | undefined {
-    this.gates ??=
-      withinBudget(() => {
-        const terms = this.withoutFloats();
-        return { blasted: blast(new Circuit(this.clock, MOST_GATES), terms), terms };
-      }) ?? "too many";
+  private blast(): Blasted | undefined {
+    this.gates ??= withinBudget(() => blast(new Circuit(this.clock, MOST_GATES), this.withoutFloats())) ?? "too many";
     return this.gates === "too many" ? undefined : this.gates;
   }
 

@@ -1,4 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { Model } from "../../src/smt/model";
+import { Problem } from "../../src/smt/problem";
 import { solve } from "../../src/smt/solve";
 import { variablesOf } from "../../src/smt/term";
 import { Terms } from "../../src/smt/terms";
@@ -88,4 +90,33 @@ describe("against Z3", () => {
     },
     SLOW,
   );
+});
+
+describe("cases of shift amounts", () => {
+  it("agree with diagrams on random formulas", async () => {
+    const decided = [];
+    for (const seed of seeds(400)) {
+      const { t, formula } = randomFormula(seed, { widths: [1, 3, 6], binary: linearOps });
+      const problem = new Problem(t, formula, [], using());
+      const outcome = await problem.cases(1e6);
+      if (!outcome) continue;
+      decided.push(seed);
+      if (outcome === "unsat") expect(problem.diagrams(1e7), `seed ${seed}`).toBe("unsat");
+      else expect(new Model(outcome).holds(formula), `seed ${seed}`).toBe(true);
+    }
+    expect(decided.length).toBeGreaterThan(100);
+  });
+
+  it.each([
+    [64n, "unsat"],
+    [63n, "sat"],
+  ])("line up shifted words, and reach the last amount (below %s it holds)", async (bound, status) => {
+    const t = new Terms(false);
+    const [x, y, n] = ["x", "y", "n"].map((name) => t.variable(name, 64));
+    const before = t.shl(t.add(t.lshr(x, n), y), n);
+    const after = t.and(t.add(t.shl(y, n), x), t.shl(t.ones(64), n));
+    const formula = t.and(t.ult(n, t.constant(64n, 64)), t.or(t.ne(before, after), t.eq(n, t.constant(bound, 64))));
+    const outcome = await new Problem(t, formula, [], using()).cases(1e7);
+    expect(outcome === "unsat" ? outcome : outcome && "sat").toBe(status);
+  });
 });

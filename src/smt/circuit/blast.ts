@@ -3,6 +3,9 @@ import { FALSE, TRUE, type Circuit, type Literal, type Word } from "./circuit";
 import { divide, divideSigned, multiply, productOverflows } from "./products";
 import * as words from "./words";
 
+/** Any literal that is not a constant. */
+const OPEN = 2;
+
 type Recipe = (c: Circuit, args: Word[], term: Term) => Word;
 
 const recipes: Record<BitOp, Recipe> = {
@@ -43,12 +46,18 @@ const recipes: Record<BitOp, Recipe> = {
 export interface Blasted {
   readonly circuit: Circuit;
   readonly root: Literal;
-  /** The inputs that hold each variable. */
+  /** The formula's terms, arguments first. */
+  readonly terms: readonly Term[];
+  readonly wordOf: ReadonlyMap<Term, Word>;
+  /** The bits of each variable: inputs, or constants where they were fixed. */
   readonly inputs: ReadonlyMap<Term, Word>;
 }
 
-/** Takes a formula's terms, arguments first, with no functions or float operations among them. */
-export function blast(circuit: Circuit, terms: readonly Term[]): Blasted {
+/**
+ * Takes a formula's terms, arguments first, with no functions or float operations among them. The constants among
+ * a variable's `fixed` bits stand in place of inputs.
+ */
+export function blast(circuit: Circuit, terms: readonly Term[], fixed?: ReadonlyMap<Term, Word>): Blasted {
   const wordOf = new Map<Term, Word>();
   const inputs = new Map<Term, Word>();
   let word: Word = [];
@@ -56,7 +65,7 @@ export function blast(circuit: Circuit, terms: readonly Term[]): Blasted {
     if (term.op === "const") {
       word = words.constantWord(term.value, term.width);
     } else if (term.op === "var") {
-      word = words.filled(term.width, FALSE).map(() => circuit.input());
+      word = (fixed?.get(term) ?? words.filled(term.width, OPEN)).map((bit) => (bit <= TRUE ? bit : circuit.input()));
       inputs.set(term, word);
     } else {
       const args = term.args.map((arg) => wordOf.get(arg)!);
@@ -64,7 +73,7 @@ export function blast(circuit: Circuit, terms: readonly Term[]): Blasted {
     }
     wordOf.set(term, word);
   }
-  return { circuit, root: word[0], inputs };
+  return { circuit, root: word[0], terms, wordOf, inputs };
 }
 
 /** Values for variables. Those left out are zero. */
@@ -77,7 +86,7 @@ export function readAssignment({ inputs }: Blasted, isSet: (node: number) => boo
   const values = new Map<Term, bigint>();
   for (const [variable, word] of inputs) {
     let digits = "0b";
-    for (let i = word.length - 1; i >= 0; i--) digits += isSet(word[i] >> 1) ? "1" : "0";
+    for (let i = word.length - 1; i >= 0; i--) digits += word[i] <= TRUE ? word[i] : Number(isSet(word[i] >> 1));
     values.set(variable, BigInt(digits));
   }
   return values;

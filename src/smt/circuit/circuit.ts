@@ -20,12 +20,13 @@ export class Circuit {
   nodes = new Int32Array(STRIDE * 256);
   size = 1;
   private buckets = new Int32Array(256);
-  private requests = 0;
+  /** Gates asked for so far, counting those that existed already. */
+  requests = 0;
 
   constructor(
     private readonly clock: Clock,
-    /** How many gates may be asked for, counting those that exist already. */
-    public limit: number,
+    /** How many gates may be asked for. */
+    private readonly limit: number,
   ) {}
 
   input(): Literal {

@@ -3,6 +3,7 @@ import { readAssignment, type Blasted, type Outcome } from "../circuit/blast";
 import { FALSE, STRIDE, TRUE, type Circuit, type Literal } from "../circuit/circuit";
 import type { Term } from "../term";
 import { Diagrams, type Diagram } from "./diagrams";
+import { orderInputs } from "./order";
 
 let shared: Diagrams | undefined;
 const PENDING = -1;
@@ -34,16 +35,15 @@ function build(diagrams: Diagrams, { nodes, size }: Circuit, root: Literal, leve
   return built[root >> 1] ^ (root & 1);
 }
 
-/** Decides a circuit, given the order of its input nodes, in at most `steps` steps. */
-export function decideByDiagrams(
-  blasted: Blasted,
-  order: readonly number[],
-  forall: readonly Term[],
-  steps: number,
-  clock: Clock,
-): Outcome {
+/** What the last decision left of its steps. */
+export const unusedSteps = (): number => shared!.stepsLeft;
+
+/** Decides a circuit in at most `steps` steps. */
+export function decideByDiagrams(blasted: Blasted, forall: readonly Term[], steps: number, clock: Clock): Outcome {
   const diagrams = (shared ??= new Diagrams());
   diagrams.reset(steps, clock);
+  if (blasted.root === FALSE) return "unsat";
+  const order = orderInputs(blasted);
   const levels = new Int32Array(blasted.circuit.size);
   for (let level = 0; level < order.length; level++) levels[order[level]] = level;
   return withinBudget(() => {

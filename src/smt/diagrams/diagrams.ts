@@ -33,7 +33,7 @@ export class Diagrams {
   private size = 1;
   /** The tables are in use only up to here, so that a small query clears little and stays in the processor's cache. */
   private mask = 0;
-  private stepsLeft = 0;
+  stepsLeft = 0;
   private clock: Clock = { deadline: 0 };
 
   reset(steps: number, clock: Clock): void {
