@@ -14,7 +14,10 @@ function fold(index: number): { type: string; sides: [string, string] } {
     [`%a = shl T %x, ${s};%r = lshr T %a, ${s}`, `%r = and T %x, ${2n ** BigInt(width - s) - 1n}`],
     [`%a = sub T ${c}, %x;%b = sub T %a, %y;%r = xor T %b, -1`, `%s = add T %x, %y;%r = add T %s, ${-c - 1}`],
     [`%c = icmp ult T %x, ${c};%r = select i1 %c, T %x, T ${c}`, `%r = call T @llvm.umin.T(T %x, T ${c})`],
-    [`%a = add nuw T %x, ${c};%c = icmp ugt T %a, ${c + d};%r = zext i1 %c to T`, `%e = icmp ugt T %x, ${d};%r = zext i1 %e to T`],
+    [
+      `%a = add nuw T %x, ${c};%c = icmp ugt T %a, ${c + d};%r = zext i1 %c to T`,
+      `%e = icmp ugt T %x, ${d};%r = zext i1 %e to T`,
+    ],
     [`%a = mul T %x, ${c};%b = mul T %x, ${d};%r = sub T %a, %b`, `%r = mul T %x, ${c - d}`],
     [`%a = add T %x, ${c};%r = add nsw T %a, ${d}`, `%r = add nsw T %x, ${c + d}`],
   ];

@@ -10,7 +10,9 @@ export async function playgroundLatencies(path: string): Promise<number[]> {
     await page.goto(server.url);
     await settled(page);
     for (const { text } of examplesIn({ path, text: readFileSync(path, "utf8") })) await enter(page, text);
-    const [, ...typed] = await page.evaluate<number[]>('performance.getEntriesByName("verdict").map((e) => e.duration)');
+    const [, ...typed] = await page.evaluate<number[]>(
+      'performance.getEntriesByName("verdict").map((e) => e.duration)',
+    );
     return typed;
   } finally {
     server.stop();
