@@ -1,7 +1,7 @@
 import type { Result } from "../check/result";
 import { outcomeOf, outcomes, statusOf, summaryText, type Run } from "./outcome";
 import { detailLines } from "./text";
-import { printable } from "./wording";
+import { printable, titleOf } from "./wording";
 
 // A workflow command ends at a line break, and its properties at a colon or a comma.
 const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
@@ -10,7 +10,7 @@ const property = (text: string): string => data(text).replace(/[:,]/g, encodeURI
 function annotation(result: Result): string {
   const { file, line, column } = result.at;
   const level = statusOf(result) === 3 ? "warning" : "error";
-  const title = property(`${outcomes[outcomeOf(result)].label}: ${printable(result.name)}`);
+  const title = property(`${outcomes[outcomeOf(result)].label}: ${printable(titleOf(result))}`);
   const place = `file=${property(file.replace(/^\.\//, ""))},line=${line},col=${column}`;
   return `::${level} ${place},title=${title}::${data(detailLines(result).join("\n"))}\n`;
 }

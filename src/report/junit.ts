@@ -3,7 +3,7 @@ import { byFile } from "./group";
 import { markup, type Markup } from "./markup";
 import { outcomeOf, statusOf, type Run } from "./outcome";
 import { detailLines } from "./text";
-import { reasonOf } from "./wording";
+import { placeText, reasonOf, titleOf } from "./wording";
 
 const seconds = (results: readonly Result[]): string =>
   (results.reduce((sum, result) => sum + result.ms, 0) / 1000).toFixed(3);
@@ -15,9 +15,8 @@ function testCase(result: Result): Markup {
   const body =
     statusOf(result) === 0
       ? markup`<system-out>${[result.scope, details].filter(Boolean).join("\n")}</system-out>`
-      : markup`<${element} type="${outcomeOf(result)}" message="${reasonOf(result)}">${details}</${element}>`;
-  return markup`    <testcase name="${result.name}" classname="${result.file}" time="${seconds([result])}" \
-file="${result.at.file}" line="${result.at.line}">${body}</testcase>\n`;
+      : markup`<${element} type="${outcomeOf(result)}" message="${reasonOf(result)}">${placeText(result.at)}\n${details}</${element}>`;
+  return markup`    <testcase name="${titleOf(result)}" classname="${result.file}" time="${seconds([result])}">${body}</testcase>\n`;
 }
 
 function totals(name: string, results: readonly Result[]): Markup {

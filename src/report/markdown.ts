@@ -1,7 +1,7 @@
 import type { Result } from "../check/result";
 import { outcomeOf, outcomes, statusOf, summaryText, type Run } from "./outcome";
 import { detailLines } from "./text";
-import { placeText, printable, reasonOf } from "./wording";
+import { placeText, printable, reasonOf, titleOf } from "./wording";
 
 function backticksAround(text: string, least: number): string {
   return "`".repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), least));
@@ -24,7 +24,7 @@ function block(lines: readonly string[]): string {
 const labelOf = (result: Result): string => outcomes[outcomeOf(result)].label;
 
 function failure(result: Result): string {
-  const heading = `#### ${code(result.name)}: ${labelOf(result)}`;
+  const heading = `#### ${code(titleOf(result))}: ${labelOf(result)}`;
   return `\n${heading}\n\n${code(placeText(result.at))}\n\n${block(detailLines(result))}`;
 }
 
@@ -33,7 +33,7 @@ function success(result: Result): string {
   const reason = code(reasonOf(result));
   const details = result.counterexample ? [] : detailLines(result);
   const nested = details.length > 0 ? block(details).replace(/^(?=.)/gm, "  ") : "";
-  return `- ${code(result.name)}: ${labelOf(result)}${reason && `, ${reason}`}\n${nested}`;
+  return `- ${code(titleOf(result))}: ${labelOf(result)}${reason && `, ${reason}`}\n${nested}`;
 }
 
 /** Failures come first. Results past `maxBytes` are counted and left out. */

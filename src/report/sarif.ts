@@ -4,7 +4,7 @@ import type { Position } from "../ir/position";
 import { outcomeOf, statusOf, type Run } from "./outcome";
 import { detailLines } from "./text";
 import { tool } from "./tool";
-import { reasonOf } from "./wording";
+import { reasonOf, titleOf } from "./wording";
 
 const findings = {
   refuted: "The target does not refine the source.",
@@ -31,12 +31,12 @@ const message = (text: string): Sarif.Message => ({ text: text.replace(/[\\[\]]/
 function finding(result: Result): Sarif.Result {
   const { counterexample: example } = result;
   const steps = example ? [...example.source, ...example.target] : [];
-  const lines = [`${result.name}: ${example ? reasonOf(result) : result.verdict}`, ...detailLines(result)];
+  const lines = [`${titleOf(result)}: ${example ? reasonOf(result) : result.verdict}`, ...detailLines(result)];
   return {
     ruleId: outcomeOf(result),
     level: statusOf(result) === 3 ? "warning" : "error",
     message: message(lines.join("\n")),
-    locations: [{ physicalLocation: physicalLocation(result.at), logicalLocations: [{ name: result.name }] }],
+    locations: [{ physicalLocation: physicalLocation(result.at), logicalLocations: [{ name: titleOf(result) }] }],
     relatedLocations: steps.flatMap(({ at, cause }, id) =>
       cause ? [{ id, physicalLocation: physicalLocation(at), message: message(cause.text) }] : [],
     ),

@@ -1,5 +1,5 @@
 import type { Result } from "../check/result";
-import { printable } from "./wording";
+import { printable, titleOf } from "./wording";
 
 const slowestShown = 5;
 
@@ -19,7 +19,7 @@ export function statsText(results: readonly Result[]): string {
     ...[...rungs].sort(([, a], [, b]) => b.queries - a.queries).map(([name, n]) => row(name, n.queries, n.rules)),
     "",
     `${time(results.reduce((sum, result) => sum + result.ms, 0))}  in all, of which the most went to`,
-    ...slowest.map((result) => `${time(result.ms)}  ${printable(result.name)}`),
+    ...slowest.map((result) => `${time(result.ms)}  ${printable(titleOf(result))}`),
     "",
   ].join("\n");
 }

@@ -3,7 +3,7 @@ import type { Colors } from "picocolors/types";
 import type { Result, Suggestion } from "../check/result";
 import { countText, outcomeOf, statusOf, summaryText, type Outcome, type Run } from "./outcome";
 import { counterexampleLines } from "./text-counterexample";
-import { placeText, printable, reasonOf, remarksOf } from "./wording";
+import { placeText, printable, reasonOf, remarksOf, titleOf } from "./wording";
 
 export interface TextStyle {
   readonly color?: boolean;
@@ -57,7 +57,7 @@ function heading(result: Result, paint: Colors): string {
   const asides: Partial<Record<Outcome, string>> = { proved: result.scope ?? "", expected: "as expected" };
   const aside = asides[outcome] ?? placeText(result.at);
   const verdict = paint.bold(paint[colours[outcome]](result.verdict.padEnd("refuted".length)));
-  return `${verdict}  ${printable(result.name)}${aside && `  ${paint.dim(`(${printable(aside)})`)}`}`;
+  return `${verdict}  ${printable(titleOf(result))}${aside && `  ${paint.dim(`(${printable(aside)})`)}`}`;
 }
 
 /** Turns results into text one at a time, so that they can be printed as they come. */

@@ -97,7 +97,7 @@ export function stepNotes({ reads, cause, poisonFrom }: Step, notation: Notation
   if (poisonFrom.length > 0) notes.push({ kind: "spread", text: `poison comes from ${poisonFrom.join(" and ")}` });
   if (cause) {
     const what = cause.kind === "ub" ? "undefined behaviour" : "poison starts here";
-    notes.push({ kind: cause.kind, text: `${what}: ${cause.text}` });
+    notes.push({ kind: cause.kind, text: `${what} (${cause.text})` });
   }
   return notes;
 }

@@ -4,6 +4,9 @@ import { outcomeOf } from "./outcome";
 
 export const placeText = ({ file, line, column }: Position): string => `${file}:${line}:${column}`;
 
+/** A problem with a whole file has no name of its own. */
+export const titleOf = (result: Result): string => result.name || result.file;
+
 /** Spells out the characters that a terminal would obey or that XML cannot hold, line breaks included. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu, (character) =>

@@ -31,7 +31,7 @@ describe("text", () => {
             %r = add i8 %x, 2      ; -127
           Target
             %a = add nsw i8 %x, 1  ; poison
-              ^ poison starts here: nsw: the signed sum does not fit
+              ^ poison starts here (nsw: the signed sum does not fit)
             %r = add i8 %a, 1      ; poison
               ^ poison comes from %a
           Mismatch in %r

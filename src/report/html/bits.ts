@@ -13,7 +13,7 @@ function fieldsOf({ type, bits, poison }: Scalar): BitField[] {
   const digits = BigInt(bits[0]).toString(2).padStart(type.width, "0");
   return [
     { name: "sign", digits: digits[0] },
-    { name: "value", digits: digits.slice(1) },
+    { name: "rest", digits: digits.slice(1) },
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Result, Suggestion } from "../../check/result";
 import { markup, type Markup } from "../markup";
 import { outcomeOf, outcomes, statusOf } from "../outcome";
 import { excerptLines } from "../text";
-import { placeText, reasonOf, remarksOf } from "../wording";
+import { placeText, reasonOf, remarksOf, titleOf } from "../wording";
 import { counterexampleHtml } from "./counterexample";
 
 const stripLength = 64;
@@ -38,7 +38,7 @@ export function resultHtml(result: Result, open = statusOf(result) !== 0): Marku
   const outcome = outcomeOf(result);
   const isProof = outcome === "proved";
   return markup`<details class="result ${outcome}" data-outcome="${outcome}"${open && " open"}>
-<summary><span class="badge">${outcomes[outcome].label}</span> <span class="name">${result.name}</span>
+<summary><span class="badge">${outcomes[outcome].label}</span> <span class="name">${titleOf(result)}</span>
 <span class="aside">${isProof ? result.scope : ""}</span></summary>
 <div class="body"><p class="reason">${isProof ? `Proved${result.scope ? `: ${result.scope}` : ""}.` : reasonOf(result)}</p>
 ${excerpt !== undefined && markup`<pre>${excerptLines(result).join("\n")}</pre>`}

@@ -74,11 +74,11 @@ button, summary, label { cursor: pointer; }
 .bits small { color: var(--faint); font: 10px/1.8 system-ui, sans-serif; white-space: nowrap; }
 .field { display: flex; flex: none; flex-direction: column; text-align: center; --tone: var(--accent); }
 .field:last-child { flex: 0 1 auto; min-width: 0; }
-.field.sign { --tone: var(--open); }
+.field.sign { align-items: center; --tone: var(--open); }
 .field.exponent { --tone: var(--good); }
 .field span {
   padding: 0 0.3rem; border-radius: 3px; background: color-mix(in srgb, var(--tone) 17%, transparent);
-  letter-spacing: 1px; overflow-wrap: anywhere;
+  text-align: left; overflow-wrap: anywhere;
 }
 .field mark { background: var(--bad); color: var(--panel); }
 
