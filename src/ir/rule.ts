@@ -49,6 +49,8 @@ export interface Rule {
   readonly dataLayout: string;
   readonly expectRefuted: boolean;
   readonly minnum?: MinnumSetting;
+  /** Promises of the source, such as `!tbaa`, that were left out. A proof stands; a counterexample may break them. */
+  readonly ignored?: readonly string[];
 }
 
 /** What reading gives for each rule, pair or unreadable stretch of a file. */

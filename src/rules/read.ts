@@ -1,10 +1,10 @@
 import type { Entry } from "../ir/rule";
-import { holdsPairsOrChecks, readBeforeAndAfter, readModule, type ReadOptions } from "./ll/read";
+import { holdsPairsOrChecks, listBeforeAndAfter, listModule, type ReadOptions } from "./ll/read";
 import { readOpt } from "./opt/read";
-import { problemEntry } from "./problems";
+import { problemEntry, type Listed } from "./problems";
 import { cleanText, type SourceFile } from "./text";
 
-export type { ReadOptions, SourceFile };
+export type { Listed, ReadOptions, SourceFile };
 
 /** By the extension, or else by whether a line starts as only a module's lines do. */
 export function languageOf({ path, text }: SourceFile): "opt" | "ll" {
@@ -14,23 +14,37 @@ export function languageOf({ path, text }: SourceFile): "opt" | "ll" {
 
 /** The rules of an `.opt` file, or of a module with `@src` and `@tgt` pairs or generated CHECK lines. */
 export function readRules(file: SourceFile, options: ReadOptions = {}): Entry[] {
-  return readCleaned([file], ([clean]) => (languageOf(clean) === "opt" ? readOpt(clean) : readModule(clean, options)));
+  return listRules(file, options).flatMap((each) => each.read());
 }
 
 /** A rule for each function of `before`, whose target is the function of that name in `after`. */
 export function readModulePair(before: SourceFile, after: SourceFile, options: ReadOptions = {}): Entry[] {
-  return readCleaned([before, after], ([first, second]) => readBeforeAndAfter(first, second, options));
+  return listModulePair(before, after, options).flatMap((each) => each.read());
+}
+
+/** As `readRules`, but a function is parsed only when it is asked for. */
+export function listRules(file: SourceFile, options: ReadOptions = {}): Listed[] {
+  return listCleaned([file], ([clean]) => (languageOf(clean) === "opt" ? readOpt(clean).map(alreadyRead) : listModule(clean, options)));
+}
+
+/** As `readModulePair`, but a function is parsed only when it is asked for. */
+export function listModulePair(before: SourceFile, after: SourceFile, options: ReadOptions = {}): Listed[] {
+  return listCleaned([before, after], ([first, second]) => listBeforeAndAfter(first, second, options));
 }
 
 /** Whether a file is a module with neither pairs nor CHECK lines, so that it can only be one side of a check. */
 export function isPlainModule(file: SourceFile, options: ReadOptions = {}): boolean {
-  return languageOf(file) === "ll" && !holdsPairsOrChecks(file.text, options);
+  return languageOf(file) === "ll" && !holdsPairsOrChecks(file, options);
 }
 
-function readCleaned(files: SourceFile[], read: (files: SourceFile[]) => Entry[]): Entry[] {
+function alreadyRead(entry: Entry): Listed {
+  return { name: entry.kind === "rule" ? entry.rule.name : entry.name, read: () => [entry] };
+}
+
+function listCleaned(files: SourceFile[], list: (files: SourceFile[]) => Listed[]): Listed[] {
   try {
-    return read(files.map(cleanText));
+    return list(files.map(cleanText));
   } catch (caught) {
-    return [problemEntry(caught, files[0].path, { file: files[0].path, line: 1, column: 1 })];
+    return [alreadyRead(problemEntry(caught, "", { file: files[0].path, line: 1, column: 1 }))];
   }
 }

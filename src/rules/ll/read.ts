@@ -1,6 +1,12 @@
-import { unsupported } from "../../ir/position";
+import { illFormed, unsupported } from "../../ir/position";
 import type { Entry } from "../../ir/rule";
+import { listed, type Listed } from "../problems";
 import type { SourceFile } from "../text";
+import { hasCheckLines, isGenerated, listChecks } from "./checks";
+import type { Entity } from "./entities";
+import { Module, placeOf } from "./module";
+import { readRule } from "./rule";
+import { illFormedAmong } from "./survey";
 
 /** As in `alive-tv`. Names carry no `@`. */
 export interface ReadOptions {
@@ -12,14 +18,81 @@ export interface ReadOptions {
   readonly tgtFn?: string;
 }
 
-export function holdsPairsOrChecks(text: string, options: ReadOptions): boolean {
-  return text.includes(`@${options.srcFn ?? "src"}`);
+/** A source or a target, and the name of its partner. */
+interface Side {
+  readonly entity: Entity;
+  readonly isSource: boolean;
+  readonly partnerName: string;
+  readonly partner: Entity | undefined;
 }
 
-export function readModule(_file: SourceFile, _options: ReadOptions): Entry[] {
-  return unsupported("LLVM IR is not read yet");
+const definitionOf = (module: Module, name: string): Entity | undefined =>
+  module.findAll("@", name).find(({ kind }) => kind === "define");
+
+function sidesOf(module: Module, { srcFn = "src", tgtFn = "tgt" }: ReadOptions): Side[] {
+  return module.ofKind("define").flatMap((entity) => {
+    const [isSource, isTarget] = [entity.name.startsWith(srcFn), entity.name.startsWith(tgtFn)];
+    if (!isSource && !isTarget) return [];
+    const [own, other] = isSource && !(isTarget && tgtFn.length > srcFn.length) ? [srcFn, tgtFn] : [tgtFn, srcFn];
+    const partnerName = other + entity.name.slice(own.length);
+    return { entity, isSource: own === srcFn, partnerName, partner: definitionOf(module, partnerName) };
+  });
 }
 
-export function readBeforeAndAfter(_before: SourceFile, _after: SourceFile, _options: ReadOptions): Entry[] {
-  return unsupported("LLVM IR is not read yet");
+export function holdsPairsOrChecks(file: SourceFile, options: ReadOptions): boolean {
+  if (hasCheckLines(file.text)) return true;
+  return file.text.includes(options.tgtFn ?? "tgt") && sidesOf(new Module(file), options).some(({ partner }) => partner);
+}
+
+/** The entries for whatever is ill-formed outside the functions that `checked` holds. */
+function listRest(module: Module, checked: ReadonlySet<Entity>): Listed {
+  return { name: "", read: (): Entry[] => illFormedAmong(module, module.entities.filter((entity) => !checked.has(entity))) };
+}
+
+function select(list: Listed[], rest: Listed[], { func = [] }: ReadOptions): Listed[] {
+  if (func.length === 0) return [...list, ...rest];
+  return list.filter(({ name }) => func.includes(name) || func.includes(name.replace(/ \[[\w-]+\]$/, "")));
+}
+
+export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
+  const module = new Module(file);
+  const allSides = sidesOf(module, options);
+  const hasPairs = allSides.some(({ partner }) => partner);
+  const hasChecks = hasPairs ? isGenerated(file.text) : hasCheckLines(file.text);
+  const sides = allSides.filter(({ partner }) => partner || !hasChecks);
+  if (sides.length === 0 && !hasChecks) {
+    const { srcFn = "src", tgtFn = "tgt" } = options;
+    const advice = "give a second module to compare it with, or passes to run on it";
+    const problem = (): never => illFormed(`the module has no @${srcFn} and @${tgtFn} and no CHECK lines; ${advice}`);
+    return [listed("", module.position(0), problem), listRest(module, new Set())];
+  }
+  const pairs = sides
+    .filter(({ isSource, partner }) => isSource || !partner)
+    .map(({ entity, partner, partnerName }) =>
+      listed(entity.name, placeOf(entity), () => {
+        if (!partner) illFormed(`@${entity.name} has no partner: @${partnerName} is not defined`);
+        return readRule(entity.name, { module, entity }, { module, entity: partner }, "error");
+      }),
+    );
+  const checked = hasChecks ? module.ofKind("define") : sides.map(({ entity }) => entity);
+  const list = hasChecks ? [...pairs, ...listChecks(module)] : pairs;
+  return select(list, [listRest(module, new Set(checked))], options);
+}
+
+export function listBeforeAndAfter(beforeFile: SourceFile, afterFile: SourceFile, options: ReadOptions): Listed[] {
+  const [before, after] = [new Module(beforeFile), new Module(afterFile)];
+  const [sources, targets] = [before.ofKind("define"), after.ofKind("define")];
+  const alone = (entity: Entity, module: Module, other: SourceFile): Entry =>
+    illFormedAmong(module, [entity])[0] ?? unsupported(`@${entity.name} is not defined in ${other.path}, so there is nothing to compare`);
+  const list = sources.map((entity) =>
+    listed(entity.name, placeOf(entity), () => {
+      const partner = definitionOf(after, entity.name);
+      if (!partner) return alone(entity, before, afterFile);
+      return readRule(entity.name, { module: before, entity }, { module: after, entity: partner }, "unsupported");
+    }),
+  );
+  for (const entity of targets) {
+    if (!definitionOf(before, entity.name)) list.push(listed(entity.name, placeOf(entity), () => alone(entity, after, beforeFile)));
+  }
+  return select(list, [listRest(before, new Set(sources)), listRest(after, new Set(targets))], options);
 }

@@ -1,0 +1,167 @@
+import type { Bundle, Call, Value } from "../../ir/code";
+import type { Position } from "../../ir/position";
+import type { Type } from "../../ir/types";
+import { instructions } from "../../semantics/instructions";
+import { bothAttributes, noAttributes, readValueAttributes } from "./attributes";
+import { checkFloatResult, isFastMath, readFlags } from "./flags";
+import { bothFunctionAttributes, isConvention, readConvention, readFunctionAttributes } from "./function-attributes";
+import { readHeader, type Header } from "./header";
+import { intrinsicKey, upgradeArguments, type Argument } from "./intrinsics";
+import { readOnce } from "./module";
+import { nameOf } from "./names";
+import type { Unfinished } from "./operations";
+import { Scope, type Omission } from "./scope";
+import type { Spelling } from "./source";
+import { readSymbol } from "./symbols";
+import type { ArgumentSyntax, CallSyntax } from "./syntax";
+import { typeOperation } from "./typecheck";
+import { pointer, readAddressSpace, readResultType, readType, readValueType, sameType, sameTypes } from "./types";
+import { readValue } from "./values";
+
+/** Nothing, for a symbol that is not a function. */
+export const readDeclaration = readOnce((module, entity): (Header & { omissions: Omission[] }) | undefined => {
+  const symbol = readSymbol(module, entity);
+  if (symbol.kind !== "function") return undefined;
+  const scope = new Scope(module);
+  return { ...readHeader(scope, symbol.syntax, "callee"), omissions: scope.omissions };
+});
+
+export const isDebugCall = ({ callee }: CallSyntax): boolean => callee.at.image.startsWith("@llvm.dbg.");
+
+/** A call as its own text gives it, before the callee's declaration is taken into account. */
+interface Site {
+  readonly syntax: CallSyntax;
+  readonly type: Type;
+  readonly flagWords: readonly Spelling[];
+  readonly resultAttributes: Argument["attributes"];
+  readonly arguments: readonly Argument[];
+  readonly call: Call;
+}
+
+export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfinished {
+  const { module } = scope;
+  const site = readSite(scope, syntax);
+  const { callee } = site.call;
+  const name = callee.kind === "global" ? callee.name : "";
+  const entity = module.find("@", name);
+  const declared = entity && readDeclaration(module, entity);
+  if (declared && !matchesDeclaration(site, declared)) {
+    if (name.startsWith("llvm.")) module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
+    module.unsupported("a call whose type differs from its callee's", syntax.callee.at);
+  }
+  const key = name.startsWith("llvm.") ? intrinsicKey(name) : undefined;
+  if (key !== undefined) return intrinsicCall(scope, site, key, at);
+
+  if (syntax.bundles.length > 0) module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
+  if (name !== "") scope.globals.add(name);
+  if (!declared) return finish(scope, site, "call", at);
+  if (declared.attributes.convention !== site.call.attributes.convention) {
+    module.unsupported("a call whose convention differs from its callee's", syntax.callee.at);
+  }
+  for (const omission of declared.omissions) scope.omissions.push(omission);
+  const merged: Site = {
+    ...site,
+    resultAttributes: bothAttributes(declared.returnAttributes, site.resultAttributes),
+    arguments: site.arguments.map(({ value, attributes }, index) => ({
+      value,
+      attributes: bothAttributes(declared.parameters[index]?.attributes ?? noAttributes, attributes),
+    })),
+    call: { ...site.call, attributes: bothFunctionAttributes(declared.attributes, site.call.attributes) },
+  };
+  return finish(scope, merged, "call", at);
+}
+
+function readSite(scope: Scope, syntax: CallSyntax): Site {
+  const { module } = scope;
+  const spelledOut = syntax.type.kind === "function" ? syntax.type : undefined;
+  const type = readResultType(module, spelledOut?.result ?? syntax.type);
+  const holder = `call ${syntax.callee.at.image.startsWith("@llvm.") ? syntax.callee.at.image : ++scope.callCount}`;
+  const list = syntax.arguments.map((each, index) => readArgument(scope, each, `argument ${index + 1} of ${holder}`));
+  if (spelledOut) {
+    const fixed = spelledOut.parameters.map((parameter) => readType(module, parameter.type));
+    const given = list.map(({ value }) => value.type).slice(0, spelledOut.variadic ? fixed.length : undefined);
+    if (!sameTypes(fixed, given)) module.illFormed("the arguments do not fit the function's type", syntax.callee.at);
+  }
+
+  const flagWords = syntax.leading.map(({ name }) => name).filter(({ image }) => isFastMath(image));
+  const space = syntax.leading.find(({ name }) => name.image === "addrspace");
+  const ofResult = syntax.leading.filter((each) => !isFastMath(each.name.image) && each !== space && !isConvention(each));
+  const calleeType = pointer(space ? readAddressSpace(module, space.details[0]) : 0);
+  const call: Call = {
+    callee: readCallee(scope, syntax, calleeType),
+    attributes: { ...readFunctionAttributes(scope, syntax.trailing, holder), ...readConvention(syntax.leading) },
+    ...(spelledOut?.variadic && { fixedArguments: spelledOut.parameters.length }),
+    ...(syntax.tail && syntax.tail.image !== "notail" && { tail: true }),
+  };
+  const resultAttributes = readValueAttributes(scope, ofResult, type, "result", `the result of ${holder}`);
+  return { syntax, type, flagWords, resultAttributes, arguments: list, call };
+}
+
+/** A function needs no declaration to be called. */
+function readCallee(scope: Scope, { callee }: CallSyntax, type: Type): Value {
+  const name = callee.kind === "global" ? nameOf(callee.at) : undefined;
+  const isDirect = name !== undefined && (name.startsWith("llvm.") || !scope.module.find("@", name));
+  return isDirect ? { kind: "global", name, type } : readValue(scope, callee, type);
+}
+
+function readArgument(scope: Scope, syntax: ArgumentSyntax, holder: string): Argument {
+  const type = readValueType(scope.module, syntax.type);
+  const attributes = readValueAttributes(scope, syntax.attributes, type, "parameter", holder);
+  return { value: readValue(scope, syntax.value!, type), attributes };
+}
+
+function matchesDeclaration({ type, arguments: list, call }: Site, declared: Header): boolean {
+  const given = list.slice(0, call.fixedArguments).map(({ value }) => value.type);
+  return (
+    sameType(type, declared.returnType) &&
+    declared.variadic === (call.fixedArguments !== undefined) &&
+    sameTypes(given, declared.parameters.map((parameter) => parameter.type))
+  );
+}
+
+/** LLVM gives an intrinsic its own attributes, whatever the declaration says, and so does the table. */
+function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unfinished {
+  const { module } = scope;
+  const { syntax, call } = site;
+  const where = syntax.callee.at;
+  const made = finish(scope, { ...site, arguments: upgradeArguments(key, site.arguments) }, key, at);
+  const takesPointer = made.operands.some(({ type }) => type.kind === "pointer");
+  const { noreturn, willreturn, memory, convention, speculatable } = call.attributes;
+  const hasEffects = made.type.kind === "void" || takesPointer;
+  if (convention || (key === "llvm.trap" ? willreturn : noreturn) || (hasEffects && (memory || speculatable))) {
+    module.unsupported(`a call of '${key}' with attributes that the intrinsic lacks`, where);
+  }
+  const last = made.operands.at(-1);
+  if (/^llvm\.mem(?:cpy|move|set)/.test(key) && last?.kind === "integer" && last.value !== 0n) {
+    module.unsupported(`a volatile '${key}'`, where);
+  }
+  if (!(call.tail && takesPointer)) made.call = undefined;
+  if (syntax.bundles.length === 0) return made;
+  if (key !== "llvm.assume") module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
+  made.bundles = syntax.bundles
+    .map(({ tag, operands }): Bundle => ({
+      tag: tag.image.slice(1, -1),
+      operands: operands.map((operand) => readArgument(scope, operand, "a bundle").value),
+    }))
+    .filter(({ tag }) => tag !== "ignore" && tag !== "cold");
+  return made;
+}
+
+function finish({ module }: Scope, site: Site, op: string, at: Position): Unfinished {
+  const { type, flagWords, call, resultAttributes } = site;
+  checkFloatResult(module, flagWords, type);
+  if (flagWords.length > 0 && instructions[op].flags.length === 0) {
+    module.unsupported(`'${flagWords[0].image}' on '${op}'`, flagWords[0]);
+  }
+  const operands = site.arguments.map(({ value }) => value);
+  const made: Unfinished = { op, flags: readFlags(module, op, flagWords), type, operands, at, result: undefined, call };
+  if (resultAttributes !== noAttributes) made.resultAttributes = resultAttributes;
+  if (site.arguments.some(({ attributes }) => attributes !== noAttributes)) {
+    made.operandAttributes = site.arguments.map(({ attributes }) => attributes);
+  }
+  if (site.arguments.some(({ value, attributes }) => attributes.returned && !sameType(value.type, type))) {
+    module.illFormed("'returned' is for an argument of the type that the call returns", site.syntax.callee.at);
+  }
+  typeOperation(made);
+  return made;
+}

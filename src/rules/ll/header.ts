@@ -1,0 +1,39 @@
+import type { FunctionAttributes, ValueAttributes } from "../../ir/attributes";
+import type { Type } from "../../ir/types";
+import { readValueAttributes } from "./attributes";
+import { isConvention, readConvention, readFunctionAttributes } from "./function-attributes";
+import type { Scope } from "./scope";
+import { isLinkage, isPlacement } from "./symbols";
+import type { HeaderSyntax } from "./syntax";
+import { readType, sameType } from "./types";
+
+/** What a declaration or the first line of a definition says. Its types need not be modelled. */
+export interface Header {
+  readonly returnType: Type;
+  readonly returnAttributes: ValueAttributes;
+  readonly parameters: readonly { readonly type: Type; readonly attributes: ValueAttributes }[];
+  readonly variadic: boolean;
+  readonly attributes: FunctionAttributes;
+}
+
+/** `role` says whether this is the function being checked, whose promises its target must not add to. */
+export function readHeader(scope: Scope, syntax: HeaderSyntax, role: "checked" | "callee"): Header {
+  const { module } = scope;
+  const holder = (text: string): string => (role === "checked" ? text : "");
+  const returnType = readType(module, syntax.result);
+  const leading = syntax.leading.filter((each) => !isLinkage(each) && !isConvention(each));
+  const returnAttributes = readValueAttributes(scope, leading, returnType, "result", holder("the result"));
+  const parameters = syntax.parameters.map((parameter, index) => {
+    const type = readType(module, parameter.type);
+    if (type.kind === "void") module.illFormed("a parameter cannot have the type void", parameter.type.at);
+    const place = holder(`parameter ${index + 1}`);
+    return { type, attributes: readValueAttributes(scope, parameter.attributes, type, "parameter", place) };
+  });
+  const returned = parameters.filter(({ attributes }) => attributes.returned);
+  if (returned.length > 1 || returned.some(({ type }) => !sameType(type, returnType))) {
+    module.illFormed("'returned' is for one parameter, of the type that the function returns", syntax.name);
+  }
+  const trailing = syntax.trailing.filter((each) => !isPlacement(each));
+  const attributes = { ...readFunctionAttributes(scope, trailing, holder("the function")), ...readConvention(syntax.leading) };
+  return { returnType, returnAttributes, parameters, variadic: syntax.variadic, attributes };
+}

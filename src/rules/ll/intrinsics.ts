@@ -1,0 +1,51 @@
+import type { ValueAttributes } from "../../ir/attributes";
+import type { Value } from "../../ir/code";
+import { boolean } from "../../ir/types";
+import { instructions } from "../../semantics/instructions";
+import { bothAttributes, noAttributes } from "./attributes";
+
+const typeSuffix = /^(?:a\d+|(?:nx)?v\d+)*(?:p\d+\w*|[if]\d+|bf16|ppcf128)$|^sl_/;
+
+/** The table's key for an intrinsic, whatever its type suffixes and under its older names too. */
+export function intrinsicKey(name: string): string | undefined {
+  const parts = name.split(".");
+  while (typeSuffix.test(parts.at(-1)!)) parts.pop();
+  const key = parts.join(".").replace(/^llvm\.experimental\.(?=vector\.|stepvector)/, "llvm.").replace(".reduce.v2.", ".reduce.");
+  return instructions[key]?.syntax === "intrinsic" ? key : undefined;
+}
+
+export interface Argument {
+  readonly value: Value;
+  readonly attributes: ValueAttributes;
+}
+
+/** Removes an alignment operand, and puts it on the pointers as an attribute. */
+function moveAlignment(list: readonly Argument[], index: number): Argument[] | undefined {
+  const { value } = list[index];
+  if (value.kind !== "integer" || value.value < 0n || (value.value & (value.value - 1n)) !== 0n) return undefined;
+  const align = { align: Number(value.value) || 1 };
+  const aligned = (each: Argument): Argument => ({ ...each, attributes: bothAttributes(each.attributes, align) });
+  return list.toSpliced(index, 1).map((each) => (each.value.type.kind === "pointer" ? aligned(each) : each));
+}
+
+/** The arguments that LLVM 22 takes, given those of this or an older signature. */
+export function upgradeArguments(key: string, list: readonly Argument[]): readonly Argument[] {
+  switch (`${key}/${list.length}`) {
+    case "llvm.lifetime.start/2":
+    case "llvm.lifetime.end/2":
+      return list[0].value.kind === "integer" ? list.slice(1) : list;
+    case "llvm.ctlz/1":
+    case "llvm.cttz/1":
+      return [...list, { value: { kind: "integer", value: 0n, type: boolean }, attributes: noAttributes }];
+    case "llvm.masked.load/4":
+      return moveAlignment(list, 1) ?? list;
+    case "llvm.masked.store/4":
+      return moveAlignment(list, 2) ?? list;
+    case "llvm.memcpy/5":
+    case "llvm.memmove/5":
+    case "llvm.memset/5":
+      return moveAlignment(list, 3) ?? list;
+    default:
+      return list;
+  }
+}

@@ -1,0 +1,79 @@
+import { limits } from "../../ir/limits";
+import { illFormed, InputProblem, type Position } from "../../ir/position";
+import type { SourceFile } from "../text";
+import { splitEntities, type Entity, type EntityKind } from "./entities";
+import { Source } from "./source";
+
+/** Functions and variables share one space of names. */
+export type NameSpace = "@" | "%" | "#" | "!";
+
+export const nameSpaceOf: Partial<Record<EntityKind, NameSpace>> = {
+  define: "@",
+  declare: "@",
+  variable: "@",
+  type: "%",
+  attributes: "#",
+  metadata: "!",
+};
+
+/** A module's entities by name. None is parsed until something asks for it. */
+export class Module extends Source {
+  readonly entities = splitEntities(this);
+  private readonly named = new Map<string, Entity[]>();
+
+  constructor(file: SourceFile) {
+    super(file);
+    for (const entity of this.entities) {
+      const space = nameSpaceOf[entity.kind];
+      if (space === undefined || entity.name === "") continue;
+      const others = this.named.get(space + entity.name);
+      if (others === undefined) this.named.set(space + entity.name, [entity]);
+      else others.push(entity);
+    }
+  }
+
+  /** Only attribute groups and named metadata may be defined in several parts. */
+  findAll(space: NameSpace, name: string): readonly Entity[] {
+    return this.named.get(space + name) ?? [];
+  }
+
+  find(space: NameSpace, name: string): Entity | undefined {
+    const found = this.findAll(space, name);
+    if (found.length > 1) {
+      illFormed(`${space}${name} is already defined on line ${placeOf(found[0]).line}`, placeOf(found[1]));
+    }
+    return found[0];
+  }
+
+  ofKind(kind: EntityKind): Entity[] {
+    return this.entities.filter((entity) => entity.kind === kind);
+  }
+}
+
+export const placeOf = (entity: Entity): Position => entity.source.position(entity.offset);
+
+/** Reads each entity once, remembering a problem as well as a result, and refuses cycles and overlong chains. */
+export function readOnce<T>(read: (module: Module, entity: Entity) => T): (module: Module, entity: Entity) => T {
+  const known = new WeakMap<Entity, { value: T } | InputProblem | "started">();
+  let depth = 0;
+  return (module, entity) => {
+    let outcome = known.get(entity);
+    if (outcome === "started") illFormed(`${nameSpaceOf[entity.kind]}${entity.name} contains itself`, placeOf(entity));
+    if (outcome === undefined) {
+      if (depth >= limits.nesting) illFormed(`nesting is past the limit of ${limits.nesting}`, placeOf(entity));
+      known.set(entity, "started");
+      depth++;
+      try {
+        outcome = { value: read(module, entity) };
+      } catch (caught) {
+        if (!(caught instanceof InputProblem)) throw caught;
+        outcome = caught;
+      } finally {
+        depth--;
+      }
+      known.set(entity, outcome);
+    }
+    if (outcome instanceof InputProblem) throw outcome;
+    return outcome.value;
+  };
+}

@@ -1,0 +1,33 @@
+import type { Position } from "../../ir/position";
+import type { Module } from "./module";
+import type { Spelling } from "./source";
+
+/**
+ * A promise or licence that the IR has no place for. Leaving it out of the source only makes a proof harder.
+ *
+ * - `inert`: the target may repeat it, and no fold of one function rests on it.
+ * - `shared`: the target may repeat it, and a fold may rest on it.
+ * - `local`: it is tied to what particular instructions do, so the target may not have it.
+ */
+export type OmissionKind = "inert" | "shared" | "local";
+
+export interface Omission {
+  readonly kind: OmissionKind;
+  readonly text: string;
+  /** What carries it, in words that are the same in source and target. Empty for a declaration. */
+  readonly holder: string;
+  readonly at: Position;
+}
+
+/** What is gathered while one function or initializer is read. */
+export class Scope {
+  readonly globals = new Set<string>();
+  readonly omissions: Omission[] = [];
+  callCount = 0;
+
+  constructor(readonly module: Module) {}
+
+  omit(kind: OmissionKind, token: Spelling, holder: string): void {
+    this.omissions.push({ kind, text: token.image, holder, at: this.module.position(token.startOffset) });
+  }
+}

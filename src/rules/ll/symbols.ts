@@ -1,0 +1,121 @@
+import type { Global, Value } from "../../ir/code";
+import { illFormed } from "../../ir/position";
+import type { Type } from "../../ir/types";
+import { readAlignment } from "./attributes";
+import type { Entity } from "./entities";
+import { placeOf, readOnce, type Module } from "./module";
+import { parse } from "./parse";
+import { Scope } from "./scope";
+import type { AttributeSyntax, HeaderSyntax, VariableSyntax } from "./syntax";
+import { pointer, readAddressSpace, readSizedType, readType } from "./types";
+import { readConstant } from "./values";
+
+/** Linkages under which the linker may put another definition in this one's place. */
+const replaceable = ["weak", "linkonce", "common", "extern_weak", "appending", "externally_initialized"];
+
+const linkageWords = new Set([
+  ...replaceable,
+  ..."private internal available_externally linkonce_odr weak_odr external".split(" "),
+  ..."dso_local dso_preemptable default hidden protected dllimport dllexport".split(" "),
+]);
+
+const placementWords = new Set("unnamed_addr local_unnamed_addr addrspace section partition comdat align".split(" "));
+
+const variableWords = new Set(
+  "thread_local code_model no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit".split(" "),
+);
+
+/** Whether a word describes a function or variable as a symbol, rather than what it does. */
+export const isLinkage = ({ name }: AttributeSyntax): boolean => linkageWords.has(name.image);
+export const isPlacement = ({ name }: AttributeSyntax): boolean => placementWords.has(name.image);
+
+const named = (attributes: readonly AttributeSyntax[], ...words: string[]): AttributeSyntax | undefined =>
+  attributes.find(({ name }) => words.includes(name.image));
+
+/** What a name that starts with `@` stands for. */
+export type ModuleSymbol =
+  | { readonly kind: "function"; readonly space: number; readonly syntax: HeaderSyntax }
+  | { readonly kind: "variable"; readonly space: number; readonly syntax: VariableSyntax }
+  | { readonly kind: "alias"; readonly value: Value; readonly globals: ReadonlySet<string> };
+
+function spaceOf(module: Module, attributes: readonly AttributeSyntax[]): number {
+  const space = named(attributes, "addrspace");
+  return space === undefined ? 0 : readAddressSpace(module, space.details[0]);
+}
+
+export const readSymbol = readOnce((module, entity): ModuleSymbol => {
+  if (entity.kind !== "variable") {
+    const syntax = parse("header", entity);
+    return { kind: "function", space: spaceOf(module, syntax.trailing), syntax };
+  }
+  const syntax = parse("variable", entity);
+  const { keyword, attributes, value } = syntax;
+  for (const each of attributes) {
+    if (isLinkage(each) || isPlacement(each) || variableWords.has(each.name.image)) continue;
+    if (!/^["#]/.test(each.name.image)) module.illFormed(`'${each.name.image}' does not apply to a global`, each.name);
+  }
+  if (keyword.image === "global" || keyword.image === "constant") {
+    return { kind: "variable", space: spaceOf(module, attributes), syntax };
+  }
+  if (keyword.image === "ifunc") module.unsupported("'ifunc'", keyword);
+  if (named(attributes, ...replaceable)) module.unsupported("an alias that the linker may replace", keyword);
+  const scope = new Scope(module);
+  const type = syntax.pointerType === undefined ? pointer(0) : readType(module, syntax.pointerType);
+  return { kind: "alias", value: readConstant(scope, value!, type), globals: scope.globals };
+});
+
+interface ReadGlobal {
+  readonly global: Global;
+  /** The globals that its initializer names. */
+  readonly reaches: Iterable<string>;
+}
+
+export const readGlobal = readOnce((module, entity): ReadGlobal => {
+  const symbol = readSymbol(module, entity);
+  if (symbol.kind === "alias") return illFormed(`@${entity.name} is an alias`, placeOf(entity));
+  const attributes = symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
+  const align = named(symbol.kind === "variable" ? attributes : symbol.syntax.trailing, "align");
+  const absolute = symbol.syntax.attachments.find(({ name }) => name.image === "!absolute_symbol");
+  if (absolute !== undefined) module.unsupported("'!absolute_symbol'", absolute.name);
+  const common = {
+    name: entity.name,
+    space: symbol.space,
+    ...(align && { align: readAlignment(module, align) }),
+    ...(named(attributes, "extern_weak") && { mayBeNull: true }),
+    ...(named(attributes, "unnamed_addr") && { mergeable: true }),
+  };
+  if (symbol.kind === "function") return { global: { ...common, constant: true }, reaches: [] };
+
+  const { keyword, value, name } = symbol.syntax;
+  if ((value === undefined) !== (named(attributes, "external", "extern_weak") !== undefined)) {
+    module.illFormed(`${name.image} needs either an initializer or the linkage 'external'`, name);
+  }
+  const type = variableType(module, symbol.syntax);
+  const constant = keyword.image === "constant";
+  const scope = new Scope(module);
+  const initializer = value && readConstant(scope, value, type);
+  // A variable may have been written before the function runs, so its first value says nothing.
+  if (initializer === undefined || !constant || named(attributes, ...replaceable)) {
+    return { global: { ...common, type, constant }, reaches: [] };
+  }
+  return { global: { ...common, type, constant, initializer }, reaches: scope.globals };
+});
+
+/** An external variable may be of an opaque struct. Nothing is known of its size, as for an array of none. */
+function variableType(module: Module, { type, value }: VariableSyntax): Type {
+  const isOpaque = value === undefined && type.kind === "named" && readType(module, type).kind === "opaque";
+  return isOpaque ? { kind: "array", length: 0, element: { kind: "integer", width: 8 } } : readSizedType(module, type);
+}
+
+/** The globals with these names, and all that their initializers lead to. A callee needs no declaration. */
+export function reachedGlobals(module: Module, names: Iterable<string>): Global[] {
+  const reached = new Set(names);
+  const globals: Global[] = [];
+  for (const name of reached) {
+    const entity: Entity | undefined = module.find("@", name);
+    const { global, reaches } = entity ? readGlobal(module, entity) : { global: { name, space: 0, constant: true }, reaches: [] };
+    globals.push(global);
+    for (const other of reaches) reached.add(other);
+  }
+  return globals;
+}

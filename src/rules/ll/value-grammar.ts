@@ -1,0 +1,327 @@
+import { EmbeddedActionsParser, type IOrAlt, type IToken, type IParserErrorMessageProvider } from "chevrotain";
+import type {
+  Attachment,
+  AttributeSyntax,
+  MetadataSyntax,
+  Operand,
+  OperationSyntax,
+  ParameterList,
+  ParameterSyntax,
+  TypeSyntax,
+  ValueSyntax,
+} from "./syntax";
+import type { Kinds } from "./tokens";
+
+/** Each message is only what was expected; the caller adds what was found. */
+const expectations: IParserErrorMessageProvider = {
+  buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
+  buildNotAllInputParsedMessage: () => "a definition or declaration",
+  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription,
+  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription,
+};
+
+export const none: readonly never[] = [];
+
+/** Types, constants, attributes and metadata. Alternatives are fields, so that they are built once. */
+export abstract class ValueGrammar extends EmbeddedActionsParser {
+  constructor(
+    protected readonly t: Kinds,
+    validate: boolean,
+  ) {
+    super(Object.values(t), { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: expectations });
+  }
+
+  protected choice<T>(expected: string, ...alternatives: (() => T)[]): { DEF: IOrAlt<T>[]; ERR_MSG: string } {
+    return { DEF: alternatives.map((ALT) => ({ ALT })), ERR_MSG: expected };
+  }
+
+  /** Zero or more items between commas. A rule can use it once. */
+  protected separated<T>(item: () => T): T[] {
+    const items: T[] = [];
+    this.MANY_SEP({ SEP: this.t.comma, DEF: () => items.push(item()) });
+    return items;
+  }
+
+  /** Any tokens between balanced parentheses. */
+  protected parenthesized = this.RULE("parenthesized", (): IToken[] => {
+    const tokens: IToken[] = [];
+    this.CONSUME(this.t.openParen);
+    this.MANY(() =>
+      this.OR([
+        { ALT: () => tokens.push(this.CONSUME(this.t.notParenthesis)) },
+        { ALT: () => this.SUBRULE(this.parenthesized) },
+      ]),
+    );
+    this.CONSUME(this.t.closeParen);
+    return tokens;
+  });
+
+  private addressSpace = this.RULE("addressSpace", (): IToken => {
+    this.CONSUME(this.t.addrspace);
+    this.CONSUME(this.t.openParen);
+    const space = this.CONSUME(this.t.notParenthesis);
+    this.CONSUME(this.t.closeParen);
+    return space;
+  });
+
+  private fields = this.RULE("fields", (): TypeSyntax[] => {
+    this.CONSUME(this.t.openBrace);
+    const fields = this.separated(() => this.SUBRULE(this.type));
+    this.CONSUME(this.t.closeBrace);
+    return fields;
+  });
+
+  private sequence = this.RULE("sequence", (kind: "vector" | "array", at: IToken): TypeSyntax => {
+    const scalable = this.OPTION(() => [this.CONSUME(this.t.vscale), this.CONSUME(this.t.times)]) !== undefined;
+    const length = this.CONSUME(this.t.number);
+    this.CONSUME1(this.t.times);
+    return { kind, at, length, scalable, element: this.SUBRULE(this.type) };
+  });
+
+  private baseTypes = this.choice<TypeSyntax>(
+    "a type",
+    () => ({ kind: "word", at: this.CONSUME(this.t.typeName) }),
+    () => ({ kind: "named", at: this.CONSUME(this.t.local) }),
+    () => {
+      const at = this.CONSUME(this.t.openAngle);
+      const type = this.OR1(
+        this.choice<TypeSyntax>(
+          "a number of lanes",
+          () => this.SUBRULE(this.sequence, { ARGS: ["vector", at] }),
+          () => ({ kind: "struct", at, packed: true, fields: this.SUBRULE(this.fields) }),
+        ),
+      );
+      this.CONSUME(this.t.closeAngle);
+      return type;
+    },
+    () => {
+      const type = this.SUBRULE1(this.sequence, { ARGS: ["array", this.CONSUME(this.t.openBracket)] });
+      this.CONSUME(this.t.closeBracket);
+      return type;
+    },
+    () => ({ kind: "struct", at: this.LA(1), packed: false, fields: this.SUBRULE1(this.fields) }),
+    () => ({ kind: "word", at: this.CONSUME(this.t.metadata) }),
+    () => ({ kind: "word", at: this.CONSUME(this.t.label) }),
+    () => {
+      const at = this.CONSUME(this.t.target);
+      this.SUBRULE(this.parenthesized);
+      return { kind: "target", at };
+    },
+  );
+
+  protected type: () => TypeSyntax = this.RULE("type", (): TypeSyntax => {
+    let type = this.OR(this.baseTypes);
+    this.MANY(() => (type = this.SUBRULE(this.typeSuffix, { ARGS: [type] })));
+    return type;
+  });
+
+  private typeSuffix = this.RULE("typeSuffix", (base: TypeSyntax): TypeSyntax => {
+    const at = this.LA(1);
+    return this.OR(
+      this.choice<TypeSyntax>(
+        "a type",
+        () => ({ kind: "pointer", at: this.CONSUME(this.t.star), base, starred: true }),
+        () => {
+          const space = this.SUBRULE(this.addressSpace);
+          return { kind: "pointer", at, base, space, starred: !!this.OPTION(() => this.CONSUME1(this.t.star)) };
+        },
+        () => ({ kind: "function", at, result: base, ...this.SUBRULE(this.parameters) }),
+      ),
+    );
+  });
+
+  protected parameters = this.RULE("parameters", (): ParameterList => {
+    const parameters: ParameterSyntax[] = [];
+    let variadic = false;
+    this.CONSUME(this.t.openParen);
+    this.separated(() =>
+      this.OR({
+        ERR_MSG: "a parameter",
+        DEF: [
+          { GATE: () => !variadic, ALT: () => (variadic = !!this.CONSUME(this.t.ellipsis)) },
+          {
+            GATE: () => !variadic,
+            ALT: () =>
+              parameters.push({
+                type: this.SUBRULE(this.type),
+                attributes: this.SUBRULE(this.attributes),
+                name: this.OPTION(() => this.CONSUME(this.t.local)),
+              }),
+          },
+        ],
+      }),
+    );
+    this.CONSUME(this.t.closeParen);
+    return { parameters, variadic };
+  });
+
+  private attributeForms = this.choice<AttributeSyntax>(
+    "an attribute",
+    () => ({ name: this.CONSUME(this.t.word), details: this.OPTION(() => this.SUBRULE(this.details)) ?? none }),
+    () => ({ name: this.CONSUME(this.t.group), details: none }),
+    () => ({ name: this.CONSUME(this.t.string), details: this.OPTION1(() => this.SUBRULE1(this.details)) ?? none }),
+    () => ({
+      name: this.CONSUME(this.t.takesNumber),
+      details: this.OR1(
+        this.choice(
+          "a number",
+          () => [this.CONSUME(this.t.number)],
+          () => this.SUBRULE2(this.details),
+        ),
+      ),
+    }),
+    () => ({ name: this.CONSUME(this.t.range), details: this.SUBRULE(this.parenthesized) }),
+    () => ({ name: this.LA(1), details: [this.SUBRULE(this.addressSpace)] }),
+    () => ({ name: this.CONSUME(this.t.takesString), details: [this.CONSUME1(this.t.string)] }),
+    () => {
+      const name = this.CONSUME(this.t.takesType);
+      this.CONSUME(this.t.openParen);
+      const type = this.SUBRULE(this.type);
+      this.CONSUME(this.t.closeParen);
+      return { name, type, details: none };
+    },
+    () => {
+      const name = this.CONSUME(this.t.takesValue);
+      this.SUBRULE(this.operand);
+      return { name, details: none };
+    },
+  );
+
+  private details = this.RULE("details", (): IToken[] =>
+    this.OR(
+      this.choice(
+        "'('",
+        () => this.SUBRULE(this.parenthesized),
+        () => {
+          this.CONSUME(this.t.equals);
+          return [this.CONSUME(this.t.notParenthesis)];
+        },
+      ),
+    ),
+  );
+
+  protected attribute = this.RULE("attribute", (): AttributeSyntax => this.OR(this.attributeForms));
+
+  protected attributes = this.RULE("attributes", (): AttributeSyntax[] => {
+    const attributes: AttributeSyntax[] = [];
+    this.MANY(() => attributes.push(this.SUBRULE(this.attribute)));
+    return attributes;
+  });
+
+  private elements = this.RULE("elements", (): Operand[] => this.separated(() => this.SUBRULE(this.operand)));
+
+  private structElements = this.RULE("structElements", (): Operand[] => {
+    this.CONSUME(this.t.openBrace);
+    const elements = this.SUBRULE(this.elements);
+    this.CONSUME(this.t.closeBrace);
+    return elements;
+  });
+
+  private valueForms = this.choice<ValueSyntax>(
+    "a value",
+    () => ({ kind: "local", at: this.CONSUME(this.t.local) }),
+    () => {
+      const at = this.CONSUME(this.t.number);
+      const payload = this.OPTION({ GATE: () => at.image.endsWith("nan"), DEF: () => this.SUBRULE(this.parenthesized) });
+      return { kind: "number", at, payload: payload?.[0] };
+    },
+    () => ({ kind: "global", at: this.CONSUME(this.t.global) }),
+    () => ({ kind: "literal", at: this.CONSUME(this.t.literal) }),
+    () => ({ kind: "bytes", at: this.CONSUME(this.t.bytes) }),
+    () => {
+      const at = this.CONSUME(this.t.openAngle);
+      const value = this.OR1(
+        this.choice<ValueSyntax>(
+          "a lane",
+          () => ({ kind: "packed", at, elements: this.SUBRULE(this.structElements) }),
+          () => ({ kind: "vector", at, elements: this.SUBRULE(this.elements) }),
+        ),
+      );
+      this.CONSUME(this.t.closeAngle);
+      return value;
+    },
+    () => {
+      const at = this.CONSUME(this.t.openBracket);
+      const elements = this.SUBRULE1(this.elements);
+      this.CONSUME(this.t.closeBracket);
+      return { kind: "array", at, elements };
+    },
+    () => ({ kind: "struct", at: this.LA(1), elements: this.SUBRULE1(this.structElements) }),
+    () => {
+      const at = this.CONSUME(this.t.splat);
+      this.CONSUME(this.t.openParen);
+      const elements = [this.SUBRULE(this.operand)];
+      this.CONSUME(this.t.closeParen);
+      return { kind: "splat", at, elements };
+    },
+    () => ({ kind: "expression", at: this.LA(1), operation: this.SUBRULE(this.expression) }),
+  );
+
+  protected value: () => ValueSyntax = this.RULE("value", (): ValueSyntax => this.OR(this.valueForms));
+
+  protected operand: () => Operand = this.RULE(
+    "operand",
+    (): Operand => ({ type: this.SUBRULE(this.type), value: this.SUBRULE(this.value) }),
+  );
+
+  /** An opcode's flags and predicate. `true` and `false` are predicates of `fcmp`. */
+  protected words = this.RULE("words", (): IToken[] => {
+    const words: IToken[] = [];
+    this.MANY(() => words.push(this.CONSUME(this.t.word)));
+    this.OPTION(() => words.push(this.CONSUME(this.t.literal)));
+    return words;
+  });
+
+  private expression = this.RULE("expression", (): OperationSyntax => {
+    const { operator, cast, list, typeFirst } = this.t;
+    const opcodes = [operator, cast, list, typeFirst].map((kind) => () => this.CONSUME(kind));
+    const opcode = this.OR(this.choice("a value", ...opcodes));
+    const words = this.SUBRULE(this.words);
+    let type: TypeSyntax | undefined;
+    this.CONSUME(this.t.openParen);
+    this.OPTION({
+      GATE: () => opcode.tokenType === typeFirst,
+      DEF: () => [(type = this.SUBRULE(this.type)), this.CONSUME(this.t.comma)],
+    });
+    const operands = this.SUBRULE(this.elements);
+    this.OPTION1({
+      GATE: () => opcode.tokenType === cast,
+      DEF: () => [this.CONSUME(this.t.to), (type = this.SUBRULE1(this.type))],
+    });
+    this.CONSUME(this.t.closeParen);
+    return { opcode, words, operands, type };
+  });
+
+  private metadataForms = this.choice<MetadataSyntax>(
+    "metadata",
+    () => ({ kind: "reference", at: this.CONSUME(this.t.metadataNumber) }),
+    () => {
+      this.CONSUME(this.t.bang);
+      this.CONSUME(this.t.openBrace);
+      const elements = this.separated(() => this.SUBRULE(this.metadata));
+      this.CONSUME(this.t.closeBrace);
+      return { kind: "tuple", elements };
+    },
+    () => {
+      this.CONSUME(this.t.metadataName);
+      this.SUBRULE(this.parenthesized);
+      return { kind: "other" };
+    },
+    () => {
+      this.CONSUME(this.t.metadataString);
+      return { kind: "other" };
+    },
+    () => {
+      this.CONSUME(this.t.literal);
+      return { kind: "other" };
+    },
+    () => ({ kind: "value", operand: this.SUBRULE(this.operand) }),
+  );
+
+  protected metadata: () => MetadataSyntax = this.RULE("metadata", (): MetadataSyntax => this.OR(this.metadataForms));
+
+  protected attachment = this.RULE(
+    "attachment",
+    (): Attachment => ({ name: this.CONSUME(this.t.metadataName), node: this.SUBRULE(this.metadata) }),
+  );
+}
