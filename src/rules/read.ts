@@ -24,7 +24,9 @@ export function readModulePair(before: SourceFile, after: SourceFile, options: R
 
 /** As `readRules`, but a function is parsed only when it is asked for. */
 export function listRules(file: SourceFile, options: ReadOptions = {}): Listed[] {
-  return listCleaned([file], ([clean]) => (languageOf(clean) === "opt" ? readOpt(clean).map(alreadyRead) : listModule(clean, options)));
+  return listCleaned([file], ([clean]) =>
+    languageOf(clean) === "opt" ? readOpt(clean).map(alreadyRead) : listModule(clean, options),
+  );
 }
 
 /** As `readModulePair`, but a function is parsed only when it is asked for. */

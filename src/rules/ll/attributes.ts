@@ -14,7 +14,9 @@ export function holdsFloats(type: Type): boolean {
   if (type.kind === "array") return holdsFloats(type.element);
   if (type.kind !== "struct") return scalarOf(type).kind === "float";
   const [first] = type.fields;
-  return type.fields.length > 0 && type.fields.every((f) => scalarOf(f).kind === "float" && typeName(f) === typeName(first));
+  return (
+    type.fields.length > 0 && type.fields.every((f) => scalarOf(f).kind === "float" && typeName(f) === typeName(first))
+  );
 }
 
 const fits = {
@@ -44,15 +46,44 @@ const abi: Meaning["read"] = ({ module }, { name, details, type }) => {
 const meanings: Readonly<Record<string, Meaning>> = {
   noundef: { on: "any", result: true, read: () => ({ noundef: true }) },
   returned: { on: "any", read: () => ({ returned: true }) },
-  range: { on: "integers", result: true, details: true, read: ({ module }, syntax, type) => ({ ranges: [[readRange(module, syntax, type)]] }) },
-  nofpclass: { on: "floats", result: true, details: true, read: ({ module }, syntax) => ({ nofpclass: readClasses(module, syntax) }) },
+  range: {
+    on: "integers",
+    result: true,
+    details: true,
+    read: ({ module }, syntax, type) => ({ ranges: [[readRange(module, syntax, type)]] }),
+  },
+  nofpclass: {
+    on: "floats",
+    result: true,
+    details: true,
+    read: ({ module }, syntax) => ({ nofpclass: readClasses(module, syntax) }),
+  },
   nonnull: { on: "pointer", result: true, read: () => ({ nonnull: true }) },
   noalias: { on: "pointer", result: true, read: () => ({ noalias: true }) },
-  align: { on: "pointers", result: true, details: true, read: ({ module }, syntax) => ({ align: readAlignment(module, syntax) }) },
-  dereferenceable: { on: "pointer", result: true, details: true, read: ({ module }, syntax) => ({ dereferenceable: readSize(module, syntax) }) },
-  dereferenceable_or_null: { on: "pointer", result: true, details: true, read: ({ module }, syntax) => ({ dereferenceableOrNull: readSize(module, syntax) }) },
+  align: {
+    on: "pointers",
+    result: true,
+    details: true,
+    read: ({ module }, syntax) => ({ align: readAlignment(module, syntax) }),
+  },
+  dereferenceable: {
+    on: "pointer",
+    result: true,
+    details: true,
+    read: ({ module }, syntax) => ({ dereferenceable: readSize(module, syntax) }),
+  },
+  dereferenceable_or_null: {
+    on: "pointer",
+    result: true,
+    details: true,
+    read: ({ module }, syntax) => ({ dereferenceableOrNull: readSize(module, syntax) }),
+  },
   nocapture: { on: "pointer", read: () => ({ captures: "none" }) },
-  captures: { on: "pointer", details: true, read: ({ module }, syntax) => ({ captures: readCaptures(module, syntax) }) },
+  captures: {
+    on: "pointer",
+    details: true,
+    read: ({ module }, syntax) => ({ captures: readCaptures(module, syntax) }),
+  },
   byval: { on: "pointer", read: ({ module }, { type }) => ({ byval: readSizedType(module, type!) }) },
   readnone: { on: "pointer", read: () => ({ access: "none" }) },
   readonly: { on: "pointer", read: () => ({ access: "read" }) },
@@ -92,7 +123,10 @@ export function readValueAttributes(
     const { name } = syntax;
     if (name.image[0] === '"') continue;
     if (!Object.hasOwn(meanings, name.image)) {
-      module.illFormed(`'${name.image}' is no attribute of a ${place}${didYouMean(name.image, Object.keys(meanings))}`, name);
+      module.illFormed(
+        `'${name.image}' is no attribute of a ${place}${didYouMean(name.image, Object.keys(meanings))}`,
+        name,
+      );
     }
     const meaning = meanings[name.image];
     if (place === "result" && !meaning.result) module.illFormed(`'${name.image}' does not apply to a result`, name);
@@ -129,7 +163,8 @@ export function bothAttributes(a: ValueAttributes, b: ValueAttributes): ValueAtt
     if (a[key] && b[key]) both[key] = Math.max(a[key], b[key]);
   }
   if (a.ranges && b.ranges) both.ranges = [...a.ranges, ...b.ranges];
-  if (a.nofpclass && b.nofpclass) both.nofpclass = floatClasses.filter((each) => union(a.nofpclass, b.nofpclass).includes(each));
+  if (a.nofpclass && b.nofpclass)
+    both.nofpclass = floatClasses.filter((each) => union(a.nofpclass, b.nofpclass).includes(each));
   if (a.abi && b.abi) both.abi = union(a.abi, b.abi).sort();
   if (a.access && b.access) both.access = bothAccesses(a.access, b.access);
   if (a.captures && b.captures) both.captures = capturesText(captureMask(a.captures) & captureMask(b.captures));
@@ -169,7 +204,8 @@ function readRange(source: Source, { name, details }: AttributeSyntax, type: Typ
 
 /** LLVM's masks have one bit for each of `floatClasses`, in order. */
 export const classesOfMask = (mask: number): FloatClass[] => floatClasses.filter((_, bit) => (mask >> bit) & 1);
-export const maskOfClasses = (classes: readonly FloatClass[]): number => classes.reduce((mask, each) => mask + 2 ** floatClasses.indexOf(each), 0);
+export const maskOfClasses = (classes: readonly FloatClass[]): number =>
+  classes.reduce((mask, each) => mask + 2 ** floatClasses.indexOf(each), 0);
 
 function readClasses(source: Source, { name, details }: AttributeSyntax): FloatClass[] {
   if (details.length === 1 && /^\d/.test(details[0].image)) {
@@ -183,16 +219,26 @@ function readClasses(source: Source, { name, details }: AttributeSyntax): FloatC
 }
 
 /** Each component includes the weaker one before it. Those of the result take the next four bits. */
-const captureBits: Readonly<Record<string, number>> = { none: 0, address_is_null: 1, address: 3, read_provenance: 4, provenance: 12 };
+const captureBits: Readonly<Record<string, number>> = {
+  none: 0,
+  address_is_null: 1,
+  address: 3,
+  read_provenance: 4,
+  provenance: 12,
+};
 
 function captureMask(text: string): number {
-  const [other, result = other] = text.split("ret:").map((list) => list.split(",").reduce((mask, word) => mask | captureBits[word.trim()], 0));
+  const [other, result = other] = text
+    .split("ret:")
+    .map((list) => list.split(",").reduce((mask, word) => mask | captureBits[word.trim()], 0));
   return other | (result << 4);
 }
 
 function capturesText(mask: number): string {
   const list = (bits: number): string =>
-    Object.keys(captureBits).filter((word) => word !== "none" && [bits & 3, bits & 12].includes(captureBits[word])).join(", ") || "none";
+    Object.keys(captureBits)
+      .filter((word) => word !== "none" && [bits & 3, bits & 12].includes(captureBits[word]))
+      .join(", ") || "none";
   const [other, result] = [list(mask & 15), list(mask >> 4)];
   return other === result ? other : other === "none" ? `ret: ${result}` : `${other}, ret: ${result}`;
 }

@@ -46,13 +46,15 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
   const entity = module.find("@", name);
   const declared = entity && readDeclaration(module, entity);
   if (declared && !matchesDeclaration(site, declared)) {
-    if (name.startsWith("llvm.")) module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
+    if (name.startsWith("llvm."))
+      module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
     module.unsupported("a call whose type differs from its callee's", syntax.callee.at);
   }
   const key = name.startsWith("llvm.") ? intrinsicKey(name) : undefined;
   if (key !== undefined) return intrinsicCall(scope, site, key, at);
 
-  if (syntax.bundles.length > 0) module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
+  if (syntax.bundles.length > 0)
+    module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
   if (name !== "") scope.globals.add(name);
   if (!declared) return finish(scope, site, "call", at);
   if (declared.attributes.convention !== site.call.attributes.convention) {
@@ -85,7 +87,9 @@ function readSite(scope: Scope, syntax: CallSyntax): Site {
 
   const flagWords = syntax.leading.map(({ name }) => name).filter(({ image }) => isFastMath(image));
   const space = syntax.leading.find(({ name }) => name.image === "addrspace");
-  const ofResult = syntax.leading.filter((each) => !isFastMath(each.name.image) && each !== space && !isConvention(each));
+  const ofResult = syntax.leading.filter(
+    (each) => !isFastMath(each.name.image) && each !== space && !isConvention(each),
+  );
   const calleeType = pointer(space ? readAddressSpace(module, space.details[0]) : 0);
   const call: Call = {
     callee: readCallee(scope, syntax, calleeType),
@@ -115,7 +119,10 @@ function matchesDeclaration({ type, arguments: list, call }: Site, declared: Hea
   return (
     sameType(type, declared.returnType) &&
     declared.variadic === (call.fixedArguments !== undefined) &&
-    sameTypes(given, declared.parameters.map((parameter) => parameter.type))
+    sameTypes(
+      given,
+      declared.parameters.map((parameter) => parameter.type),
+    )
   );
 }
 
@@ -137,7 +144,8 @@ function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unf
   }
   if (!(call.tail && takesPointer)) made.call = undefined;
   if (syntax.bundles.length === 0) return made;
-  if (key !== "llvm.assume") module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
+  if (key !== "llvm.assume")
+    module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
   made.bundles = syntax.bundles
     .map(({ tag, operands }): Bundle => ({
       tag: tag.image.slice(1, -1),

@@ -6,5 +6,7 @@ export const isGenerated = (text: string): boolean => /^; NOTE: Assertions have 
 export const hasCheckLines = (text: string): boolean => /^[ \t]*;[ \t]*[\w-]+-LABEL:/m.test(text);
 
 export function listChecks(module: Module): Listed[] {
-  return module.ofKind("define").map((entity) => listed(entity.name, placeOf(entity), () => unsupported("CHECK lines are not read yet")));
+  return module
+    .ofKind("define")
+    .map((entity) => listed(entity.name, placeOf(entity), () => unsupported("CHECK lines are not read yet")));
 }

@@ -8,7 +8,8 @@ import { shown } from "./types";
 
 const noFlags: readonly string[] = [];
 
-export const isFastMath = (word: string): boolean => word === "fast" || (fastMathFlags as readonly string[]).includes(word);
+export const isFastMath = (word: string): boolean =>
+  word === "fast" || (fastMathFlags as readonly string[]).includes(word);
 
 /** In the table's order, with `fast` spelled out. */
 export function readFlags(source: Source, op: string, words: readonly Spelling[]): readonly string[] {
@@ -16,11 +17,16 @@ export function readFlags(source: Source, op: string, words: readonly Spelling[]
   const allowed = instructions[op].flags;
   const given = new Set<string>();
   for (const word of words) {
-    if (given.has(word.image) && /^(?:ns|nu)w$|^exact$|^disjoint$|^samesign$|^nneg$/.test(word.image) && op !== "getelementptr") {
+    if (
+      given.has(word.image) &&
+      /^(?:ns|nu)w$|^exact$|^disjoint$|^samesign$|^nneg$/.test(word.image) &&
+      op !== "getelementptr"
+    ) {
       source.illFormed(`'${word.image}' is written twice`, word);
     }
     for (const flag of word.image === "fast" ? fastMathFlags : [word.image]) {
-      if (!allowed.includes(flag)) source.illFormed(`'${op}' has no flag '${word.image}'${didYouMean(flag, allowed)}`, word);
+      if (!allowed.includes(flag))
+        source.illFormed(`'${op}' has no flag '${word.image}'${didYouMean(flag, allowed)}`, word);
       given.add(flag);
     }
   }

@@ -65,18 +65,25 @@ export function readConvention(list: readonly AttributeSyntax[]): FunctionAttrib
 }
 
 /** `holder` names the function or call, as an `Omission` does. */
-export function readFunctionAttributes(scope: Scope, list: readonly AttributeSyntax[], holder: string): FunctionAttributes {
+export function readFunctionAttributes(
+  scope: Scope,
+  list: readonly AttributeSyntax[],
+  holder: string,
+): FunctionAttributes {
   const { module } = scope;
   // LLVM reads a group that is never defined as empty.
   const expanded = list.flatMap((each) =>
-    each.name.image[0] === "#" ? module.findAll("#", nameOf(each.name)).flatMap((group) => readAttributeGroup(module, group)) : each,
+    each.name.image[0] === "#"
+      ? module.findAll("#", nameOf(each.name)).flatMap((group) => readAttributeGroup(module, group))
+      : each,
   );
   let attributes: FunctionAttributes = {};
   for (const syntax of expanded) {
     const { name } = syntax;
     const omission = omitted.get(name.image);
     if (omission) scope.omit(omission, name, holder);
-    else if (!hints.has(name.image)) attributes = bothFunctionAttributes(attributes, readAttribute(scope, syntax, holder));
+    else if (!hints.has(name.image))
+      attributes = bothFunctionAttributes(attributes, readAttribute(scope, syntax, holder));
   }
   return attributes;
 }
@@ -117,7 +124,11 @@ function readAttribute(scope: Scope, syntax: AttributeSyntax, holder: string): F
 export function bothFunctionAttributes(a: FunctionAttributes, b: FunctionAttributes): FunctionAttributes {
   if (!a.memory || !b.memory) return { ...a, ...b };
   const both = (place: keyof MemoryEffects): Access => bothAccesses(a.memory![place], b.memory![place]);
-  return { ...a, ...b, memory: { argument: both("argument"), inaccessible: both("inaccessible"), other: both("other") } };
+  return {
+    ...a,
+    ...b,
+    memory: { argument: both("argument"), inaccessible: both("inaccessible"), other: both("other") },
+  };
 }
 
 const joined = ({ details }: AttributeSyntax): string => details.map(({ image }) => image).join("");
@@ -151,10 +162,12 @@ function readDenormalMode(source: Source, { name }: AttributeSyntax, words: read
 
 /** Such as `denormal_fpenv(ieee, float: preservesign|ieee)`. */
 function readFloatEnvironment(source: Source, syntax: AttributeSyntax): FunctionAttributes {
-  const settings = joined(syntax).split(",").map((item) => {
-    const mode = readDenormalMode(source, syntax, item.replace(/^float:/, "").split("|"));
-    return [item.startsWith("float:") ? "denormalFloat32" : "denormal", mode] as const;
-  });
+  const settings = joined(syntax)
+    .split(",")
+    .map((item) => {
+      const mode = readDenormalMode(source, syntax, item.replace(/^float:/, "").split("|"));
+      return [item.startsWith("float:") ? "denormalFloat32" : "denormal", mode] as const;
+    });
   return Object.fromEntries(settings);
 }
 

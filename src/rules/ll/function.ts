@@ -72,7 +72,8 @@ function readBlocks(scope: Scope, names: LocalNames, statements: readonly Statem
   const blocks: Block[] = [];
   let open: Instruction[] | undefined;
   const requireClosed = (where: Spelling): void => {
-    if (open) scope.module.illFormed(`block %${blocks.at(-1)!.label} does not end with ret, br, switch or unreachable`, where);
+    if (open)
+      scope.module.illFormed(`block %${blocks.at(-1)!.label} does not end with ret, br, switch or unreachable`, where);
   };
   let last: Spelling | undefined;
   for (const statement of statements) {
@@ -100,7 +101,8 @@ function readInstruction(scope: Scope, names: LocalNames, syntax: OperationSynta
   const made = syntax.call ? readCall(scope, syntax.call, at) : readOperation(scope, syntax, at);
   if (syntax.attachments) {
     const promised = readAttachments(scope, syntax.attachments, syntax.opcode.image, made);
-    if (promised !== noAttributes) made.resultAttributes = bothAttributes(made.resultAttributes ?? noAttributes, promised);
+    if (promised !== noAttributes)
+      made.resultAttributes = bothAttributes(made.resultAttributes ?? noAttributes, promised);
   }
   if (made.type.kind !== "void") made.result = names.define(syntax.result);
   else if (syntax.result) module.illFormed("this instruction has no result to name", syntax.result);

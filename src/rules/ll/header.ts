@@ -34,6 +34,9 @@ export function readHeader(scope: Scope, syntax: HeaderSyntax, role: "checked" |
     module.illFormed("'returned' is for one parameter, of the type that the function returns", syntax.name);
   }
   const trailing = syntax.trailing.filter((each) => !isPlacement(each));
-  const attributes = { ...readFunctionAttributes(scope, trailing, holder("the function")), ...readConvention(syntax.leading) };
+  const attributes = {
+    ...readFunctionAttributes(scope, trailing, holder("the function")),
+    ...readConvention(syntax.leading),
+  };
   return { returnType, returnAttributes, parameters, variadic: syntax.variadic, attributes };
 }

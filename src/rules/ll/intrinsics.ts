@@ -10,7 +10,10 @@ const typeSuffix = /^(?:a\d+|(?:nx)?v\d+)*(?:p\d+\w*|[if]\d+|bf16|ppcf128)$|^sl_
 export function intrinsicKey(name: string): string | undefined {
   const parts = name.split(".");
   while (typeSuffix.test(parts.at(-1)!)) parts.pop();
-  const key = parts.join(".").replace(/^llvm\.experimental\.(?=vector\.|stepvector)/, "llvm.").replace(".reduce.v2.", ".reduce.");
+  const key = parts
+    .join(".")
+    .replace(/^llvm\.experimental\.(?=vector\.|stepvector)/, "llvm.")
+    .replace(".reduce.v2.", ".reduce.");
   return instructions[key]?.syntax === "intrinsic" ? key : undefined;
 }
 

@@ -13,7 +13,9 @@ import { readConstant } from "./values";
 /** Debug information, profiles and hints. A loop's own promises hold of any loop that ends within the bound. */
 const hints = new Set(
   `dbg prof annotation unpredictable nontemporal srcloc nosanitize DIAssignID pcsections make.implicit irr_loop memprof
-  callsite heapallocsite llvm.loop alloc_token coro.outside.frame`.split(/\s+/).map((name) => `!${name}`),
+  callsite heapallocsite llvm.loop alloc_token coro.outside.frame`
+    .split(/\s+/)
+    .map((name) => `!${name}`),
 );
 
 /** The operations that may carry each kind that becomes an attribute. */
@@ -47,7 +49,8 @@ export function readAttachments(
     const { name } = attachment;
     resolve(scope.module, attachment.node);
     if (hints.has(name.image)) continue;
-    if (carriers[name.image]?.includes(opcode)) attributes = bothAttributes(attributes, readPromise(scope, attachment, type));
+    if (carriers[name.image]?.includes(opcode))
+      attributes = bothAttributes(attributes, readPromise(scope, attachment, type));
     else if (name.image in carriers && name.image !== "!noundef") {
       scope.module.illFormed(`'${name.image}' does not apply to '${opcode}'`, name);
     } else scope.omit("local", name, opcode);
@@ -66,13 +69,16 @@ function readPromise(scope: Scope, attachment: Attachment, type: Type): ValueAtt
       const isTyped = element.kind === "value" && sameType(readType(module, element.operand.type), expected);
       const value = isTyped ? readConstant(scope, element.operand.value, expected) : undefined;
       if (value?.kind === "zero") return 0n;
-      if (value?.kind !== "integer" || expected.kind !== "integer") return refuse(`needs literals of type ${shown(expected)}`);
+      if (value?.kind !== "integer" || expected.kind !== "integer")
+        return refuse(`needs literals of type ${shown(expected)}`);
       return BigInt.asUintN(expected.width, value.value);
     });
-  const onlyNumber = (width: number): number => (elements.length === 1 ? Number(numbers(integer(width))[0]) : refuse("needs one number"));
+  const onlyNumber = (width: number): number =>
+    elements.length === 1 ? Number(numbers(integer(width))[0]) : refuse("needs one number");
 
   if (name.image === "!noundef") return { noundef: true };
-  if (name.image === "!range") return { ranges: [pairsOf(numbers(scalarOf(type))) ?? refuse("needs pairs of different numbers")] };
+  if (name.image === "!range")
+    return { ranges: [pairsOf(numbers(scalarOf(type))) ?? refuse("needs pairs of different numbers")] };
   if (name.image === "!nofpclass" && holdsFloats(type)) return { nofpclass: classesOfMask(onlyNumber(32)) };
   if (name.image === "!nofpclass" || type.kind !== "pointer") refuse(`does not apply to ${shown(type)}`);
   if (name.image === "!nonnull") return elements.length === 0 ? { nonnull: true } : refuse("needs an empty node");
@@ -85,7 +91,8 @@ function readPromise(scope: Scope, attachment: Attachment, type: Type): ValueAtt
 
 function pairsOf(bounds: readonly bigint[]): Range[] | undefined {
   const ranges: Range[] = [];
-  for (let index = 0; index + 1 < bounds.length; index += 2) ranges.push({ low: bounds[index], high: bounds[index + 1] });
+  for (let index = 0; index + 1 < bounds.length; index += 2)
+    ranges.push({ low: bounds[index], high: bounds[index + 1] });
   const isValid = ranges.length > 0 && bounds.length % 2 === 0 && ranges.every(({ low, high }) => low !== high);
   return isValid ? ranges : undefined;
 }

@@ -16,7 +16,9 @@ export type Unfinished = { -readonly [Key in keyof Instruction]: Instruction[Key
 
 /** LLVM has removed every other constant expression. */
 export const constantOperations = new Set(
-  "add sub xor trunc ptrtoint ptrtoaddr inttoptr bitcast addrspacecast getelementptr extractelement insertelement shufflevector".split(" "),
+  "add sub xor trunc ptrtoint ptrtoaddr inttoptr bitcast addrspacecast getelementptr extractelement insertelement shufflevector".split(
+    " ",
+  ),
 );
 
 export function readExpression(scope: Scope, syntax: OperationSyntax): Operation {

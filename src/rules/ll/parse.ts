@@ -44,5 +44,7 @@ const abbreviated = ({ image }: IToken): string => image.slice(0, 40).split("\n"
 function hint(expected: string, { image, tokenType }: IToken): string {
   if (tokenType.name !== "word") return "";
   if (expected.startsWith("an instruction")) return didYouMean(image, Object.keys(instructions));
-  return expected === "a value" ? didYouMean(image, ["true", "false", "null", "undef", "poison", "zeroinitializer"]) : "";
+  return expected === "a value"
+    ? didYouMean(image, ["true", "false", "null", "undef", "poison", "zeroinitializer"])
+    : "";
 }

@@ -10,12 +10,14 @@ import { maskOfClasses } from "./attributes";
 import { scalarSize } from "./signatures";
 
 /** The parts that are not empty, with spaces between. */
-export const spaced = (...parts: readonly (string | false | 0 | undefined)[]): string => parts.filter(Boolean).join(" ");
+export const spaced = (...parts: readonly (string | false | 0 | undefined)[]): string =>
+  parts.filter(Boolean).join(" ");
 
 const signed = (value: bigint, type: Type): bigint => BigInt.asIntN(scalarSize(type), value);
 
 /** An attribute holds one range. `printMetadata` takes a further list. */
-const rangeAttribute = ({ ranges }: ValueAttributes): readonly Range[] | undefined => ranges?.find((list) => list.length === 1);
+const rangeAttribute = ({ ranges }: ValueAttributes): readonly Range[] | undefined =>
+  ranges?.find((list) => list.length === 1);
 
 export function printValueAttributes(attributes: ValueAttributes | undefined, type: Type): string {
   if (attributes === undefined) return "";
@@ -41,7 +43,9 @@ export function printMetadata(attributes: ValueAttributes | undefined, type: Typ
   const lane = typeName(scalarOf(type));
   const ranges = attributes.ranges?.find((list) => !isCall || list !== rangeAttribute(attributes));
   const bounds = ranges?.flatMap(({ low, high }) => [low, high]).map((bound) => `${lane} ${signed(bound, type)}`);
-  const { align, dereferenceable, dereferenceableOrNull, nofpclass, nonnull, noundef } = isCall ? ({} as ValueAttributes) : attributes;
+  const { align, dereferenceable, dereferenceableOrNull, nofpclass, nonnull, noundef } = isCall
+    ? ({} as ValueAttributes)
+    : attributes;
   return [
     bounds && `!range !{${bounds.join(", ")}}`,
     noundef && "!noundef !{}",
@@ -58,7 +62,9 @@ export function printFunctionAttributes(attributes: FunctionAttributes): string 
   const { memory, denormal, denormalFloat32, vscaleRange } = attributes;
   const mode = ({ output, input }: DenormalMode): string => `"${output},${input}"`;
   const places = memory && Object.entries({ argmem: memory.argument, inaccessiblemem: memory.inaccessible });
-  const exceptions = places?.filter(([, access]) => access !== memory!.other).map(([place, access]) => `, ${place}: ${access}`);
+  const exceptions = places
+    ?.filter(([, access]) => access !== memory!.other)
+    .map(([place, access]) => `, ${place}: ${access}`);
   return spaced(
     ...functionPromises.filter((name) => attributes[name]),
     attributes.nobuiltin && "nobuiltin",

@@ -41,12 +41,21 @@ function sidesOf(module: Module, { srcFn = "src", tgtFn = "tgt" }: ReadOptions):
 
 export function holdsPairsOrChecks(file: SourceFile, options: ReadOptions): boolean {
   if (hasCheckLines(file.text)) return true;
-  return file.text.includes(options.tgtFn ?? "tgt") && sidesOf(new Module(file), options).some(({ partner }) => partner);
+  return (
+    file.text.includes(options.tgtFn ?? "tgt") && sidesOf(new Module(file), options).some(({ partner }) => partner)
+  );
 }
 
 /** The entries for whatever is ill-formed outside the functions that `checked` holds. */
 function listRest(module: Module, checked: ReadonlySet<Entity>): Listed {
-  return { name: "", read: (): Entry[] => illFormedAmong(module, module.entities.filter((entity) => !checked.has(entity))) };
+  return {
+    name: "",
+    read: (): Entry[] =>
+      illFormedAmong(
+        module,
+        module.entities.filter((entity) => !checked.has(entity)),
+      ),
+  };
 }
 
 function select(list: Listed[], rest: Listed[], { func = [] }: ReadOptions): Listed[] {
@@ -83,7 +92,8 @@ export function listBeforeAndAfter(beforeFile: SourceFile, afterFile: SourceFile
   const [before, after] = [new Module(beforeFile), new Module(afterFile)];
   const [sources, targets] = [before.ofKind("define"), after.ofKind("define")];
   const alone = (entity: Entity, module: Module, other: SourceFile): Entry =>
-    illFormedAmong(module, [entity])[0] ?? unsupported(`@${entity.name} is not defined in ${other.path}, so there is nothing to compare`);
+    illFormedAmong(module, [entity])[0] ??
+    unsupported(`@${entity.name} is not defined in ${other.path}, so there is nothing to compare`);
   const list = sources.map((entity) =>
     listed(entity.name, placeOf(entity), () => {
       const partner = definitionOf(after, entity.name);
@@ -92,7 +102,8 @@ export function listBeforeAndAfter(beforeFile: SourceFile, afterFile: SourceFile
     }),
   );
   for (const entity of targets) {
-    if (!definitionOf(before, entity.name)) list.push(listed(entity.name, placeOf(entity), () => alone(entity, after, beforeFile)));
+    if (!definitionOf(before, entity.name))
+      list.push(listed(entity.name, placeOf(entity), () => alone(entity, after, beforeFile)));
   }
   return select(list, [listRest(before, new Set(sources)), listRest(after, new Set(targets))], options);
 }

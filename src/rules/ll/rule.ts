@@ -55,7 +55,12 @@ function compareOmissions(source: readonly Omission[], target: readonly Omission
 }
 
 /** `ifSignaturesDiffer` is `error` where a person wrote both sides, and `unsupported` where a pass may have. */
-export function readRule(name: string, from: Definition, to: Definition, ifSignaturesDiffer: InputProblem["verdict"]): Entry {
+export function readRule(
+  name: string,
+  from: Definition,
+  to: Definition,
+  ifSignaturesDiffer: InputProblem["verdict"],
+): Entry {
   const source = readFunction(from.module, from.entity);
   const target = readFunction(to.module, to.entity);
   const [before, after] = [signatureOf(source), signatureOf(target)];

@@ -50,7 +50,8 @@ const demands: Readonly<Record<Word, Demand>> = {
 };
 
 /** `element` in the shape of `like`. */
-export const shapedLike = (like: Type, element: Type): Type => (like.kind === "vector" ? { ...like, element } : element);
+export const shapedLike = (like: Type, element: Type): Type =>
+  like.kind === "vector" ? { ...like, element } : element;
 
 export function sameShape(a: Type, b: Type): boolean {
   if (a.kind !== "vector" || b.kind !== "vector") return a.kind !== "vector" && b.kind !== "vector";
@@ -95,7 +96,8 @@ class Bindings {
 
   /** The type of a result that is not written. */
   instantiate(pattern: TypePattern): Type {
-    if (typeof pattern !== "string") return { kind: "struct", packed: false, fields: pattern.map((each) => this.instantiate(each)) };
+    if (typeof pattern !== "string")
+      return { kind: "struct", packed: false, fields: pattern.map((each) => this.instantiate(each)) };
     if (pattern === "bool") return shapedLike(this.shape!, boolean);
     return demands[pattern].exactly ?? this.types.get(pattern)!;
   }

@@ -32,7 +32,8 @@ export function illFormedAmong(module: Module, entities: readonly Entity[]): Ent
   const entries: Entry[] = [];
   for (const entity of entities) {
     try {
-      if (nameSpaceOf[entity.kind] === "@" || entity.kind === "type") module.find(nameSpaceOf[entity.kind]!, entity.name);
+      if (nameSpaceOf[entity.kind] === "@" || entity.kind === "type")
+        module.find(nameSpaceOf[entity.kind]!, entity.name);
       readers[entity.kind](module, entity);
     } catch (caught) {
       if (caught instanceof InputProblem && caught.verdict === "unsupported") continue;

@@ -22,7 +22,9 @@ const linkageWords = new Set([
 const placementWords = new Set("unnamed_addr local_unnamed_addr addrspace section partition comdat align".split(" "));
 
 const variableWords = new Set(
-  "thread_local code_model no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit".split(" "),
+  "thread_local code_model no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit".split(
+    " ",
+  ),
 );
 
 /** Whether a word describes a function or variable as a symbol, rather than what it does. */
@@ -73,7 +75,8 @@ interface ReadGlobal {
 export const readGlobal = readOnce((module, entity): ReadGlobal => {
   const symbol = readSymbol(module, entity);
   if (symbol.kind === "alias") return illFormed(`@${entity.name} is an alias`, placeOf(entity));
-  const attributes = symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
+  const attributes =
+    symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
   const align = named(symbol.kind === "variable" ? attributes : symbol.syntax.trailing, "align");
   const absolute = symbol.syntax.attachments.find(({ name }) => name.image === "!absolute_symbol");
   if (absolute !== undefined) module.unsupported("'!absolute_symbol'", absolute.name);
@@ -113,7 +116,9 @@ export function reachedGlobals(module: Module, names: Iterable<string>): Global[
   const globals: Global[] = [];
   for (const name of reached) {
     const entity: Entity | undefined = module.find("@", name);
-    const { global, reaches } = entity ? readGlobal(module, entity) : { global: { name, space: 0, constant: true }, reaches: [] };
+    const { global, reaches } = entity
+      ? readGlobal(module, entity)
+      : { global: { name, space: 0, constant: true }, reaches: [] };
     globals.push(global);
     for (const other of reaches) reached.add(other);
   }

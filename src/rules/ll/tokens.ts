@@ -121,7 +121,11 @@ export class Tokenizer {
     for (const [name, words] of Object.entries(keywords)) {
       for (const word of words.split(" ")) this.kindOfWord.set(word, kinds[name]);
     }
-    this.lexer = new Lexer(lexed, { positionTracking: "onlyOffset", recoveryEnabled: false, skipValidations: !validate });
+    this.lexer = new Lexer(lexed, {
+      positionTracking: "onlyOffset",
+      recoveryEnabled: false,
+      skipValidations: !validate,
+    });
   }
 
   /** Offsets count from the start of the whole source. */

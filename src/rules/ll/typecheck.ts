@@ -64,7 +64,11 @@ function address(draft: Draft): Type {
     if (type.kind === "array" || type.kind === "vector") return void (type = type.element);
     demand(type.kind === "struct", draft, `fewer indices: ${shown(type)} has no parts`);
     const field = scalarSize(index.type) === 32 ? literalOf(index) : undefined;
-    demand(field !== undefined && field < type.fields.length, draft, `an i32 literal that names a field of ${shown(type)}`);
+    demand(
+      field !== undefined && field < type.fields.length,
+      draft,
+      `an i32 literal that names a field of ${shown(type)}`,
+    );
     type = type.fields[Number(field)];
   });
   return shapedLike(shape, scalarOf(base.type));
@@ -95,11 +99,19 @@ const ownRules: Readonly<Record<string, (draft: Draft) => Type>> = {
     return draft.operands[0].type;
   },
   alloca: (draft) => {
-    demand(draft.operands.length <= 1 && draft.operands.every(({ type }) => type.kind === "integer"), draft, "an integer count");
+    demand(
+      draft.operands.length <= 1 && draft.operands.every(({ type }) => type.kind === "integer"),
+      draft,
+      "an integer count",
+    );
     return draft.type ?? pointer(0);
   },
   br: (draft) => {
-    demand(draft.operands.every(({ type }) => sameType(type, boolean)), draft, "a condition of type i1");
+    demand(
+      draft.operands.every(({ type }) => sameType(type, boolean)),
+      draft,
+      "a condition of type i1",
+    );
     return voidType;
   },
   ret: () => voidType,
@@ -116,7 +128,11 @@ function subvector(draft: Typed, whole: Type, part: Type): void {
   const index = draft.operands.at(-1)!;
   const start = Number(literalOf(index));
   demand(scalarSize(index.type) === 64 && start % part.length === 0, draft, `an i64 index that ${part.length} divides`);
-  demand(part.scalable === scalable ? start + part.length <= length : scalable, draft, "a part that lies within the vector");
+  demand(
+    part.scalable === scalable ? start + part.length <= length : scalable,
+    draft,
+    "a part that lies within the vector",
+  );
 }
 
 function masked(draft: Typed, mask: Value): void {
@@ -130,7 +146,8 @@ function threeWay(draft: Typed): void {
 /** What LLVM's verifier asks beyond a signature. */
 const furtherRules = new Map<string, (draft: Typed) => void>(
   Object.entries({
-    addrspacecast: (draft) => demand(!sameType(draft.type, draft.operands[0].type), draft, "two different address spaces"),
+    addrspacecast: (draft) =>
+      demand(!sameType(draft.type, draft.operands[0].type), draft, "two different address spaces"),
     "fixed point": (draft) => {
       const most = scalarSize(draft.type) - (draft.op.startsWith("llvm.s") ? 1 : 0);
       demand(literalOf(draft.operands[2])! <= most, draft, `a scale of at most ${most}`);

@@ -16,8 +16,8 @@ import type { Kinds } from "./tokens";
 const expectations: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
   buildNotAllInputParsedMessage: () => "a definition or declaration",
-  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription,
-  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription,
+  buildNoViableAltMessage: ({ customUserDescription }) => customUserDescription!,
+  buildEarlyExitMessage: ({ customUserDescription }) => customUserDescription!,
 };
 
 export const none: readonly never[] = [];
@@ -222,7 +222,10 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
     () => ({ kind: "local", at: this.CONSUME(this.t.local) }),
     () => {
       const at = this.CONSUME(this.t.number);
-      const payload = this.OPTION({ GATE: () => at.image.endsWith("nan"), DEF: () => this.SUBRULE(this.parenthesized) });
+      const payload = this.OPTION({
+        GATE: () => at.image.endsWith("nan"),
+        DEF: () => this.SUBRULE(this.parenthesized),
+      });
       return { kind: "number", at, payload: payload?.[0] };
     },
     () => ({ kind: "global", at: this.CONSUME(this.t.global) }),
@@ -259,10 +262,10 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
 
   protected value: () => ValueSyntax = this.RULE("value", (): ValueSyntax => this.OR(this.valueForms));
 
-  protected operand: () => Operand = this.RULE(
-    "operand",
-    (): Operand => ({ type: this.SUBRULE(this.type), value: this.SUBRULE(this.value) }),
-  );
+  protected operand: () => Operand = this.RULE("operand", (): Operand => ({
+    type: this.SUBRULE(this.type),
+    value: this.SUBRULE(this.value),
+  }));
 
   /** An opcode's flags and predicate. `true` and `false` are predicates of `fcmp`. */
   protected words = this.RULE("words", (): IToken[] => {
@@ -320,8 +323,8 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
 
   protected metadata: () => MetadataSyntax = this.RULE("metadata", (): MetadataSyntax => this.OR(this.metadataForms));
 
-  protected attachment = this.RULE(
-    "attachment",
-    (): Attachment => ({ name: this.CONSUME(this.t.metadataName), node: this.SUBRULE(this.metadata) }),
-  );
+  protected attachment = this.RULE("attachment", (): Attachment => ({
+    name: this.CONSUME(this.t.metadataName),
+    node: this.SUBRULE(this.metadata),
+  }));
 }

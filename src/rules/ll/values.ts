@@ -10,7 +10,9 @@ import { pointer, readType, readValueType, sameType, shown } from "./types";
 
 /** A register's type is taken on trust here, and checked against its definition once the body is read. */
 export function readValue(scope: Scope, syntax: ValueSyntax, type: Type): Value {
-  return syntax.kind === "local" ? { kind: "register", name: nameOf(syntax.at), type } : readConstant(scope, syntax, type);
+  return syntax.kind === "local"
+    ? { kind: "register", name: nameOf(syntax.at), type }
+    : readConstant(scope, syntax, type);
 }
 
 export function readOperand(scope: Scope, { type, value }: Operand): Value {
@@ -69,7 +71,11 @@ export function readConstant(scope: Scope, syntax: ValueSyntax, type: Type): Val
       const what = `this ${kind === "packed" ? "packed struct" : kind} of ${elements.length}`;
       if (type.kind === "struct" && kind === (type.packed ? "packed" : "struct")) {
         if (type.fields.length !== elements.length) mismatch(what);
-        return { kind: "aggregate", elements: elements.map((each, i) => readElement(scope, each, type.fields[i])), type };
+        return {
+          kind: "aggregate",
+          elements: elements.map((each, i) => readElement(scope, each, type.fields[i])),
+          type,
+        };
       }
       if (!(type.kind === "array" || (type.kind === "vector" && !type.scalable))) return mismatch(what);
       if (type.kind !== kind || type.length !== elements.length) mismatch(what);

@@ -36,13 +36,16 @@ export function verifyFunction({ parameters, blocks, returnType }: Func): void {
   function checkUse(value: Value, { at, op }: Instruction, block: number, index: number): void {
     if (value.kind !== "register") return;
     const { name } = value;
-    const defined = definitions.get(name) ?? illFormed(`%${name} is not defined${didYouMean(name, definitions.keys())}`, at);
+    const defined =
+      definitions.get(name) ?? illFormed(`%${name} is not defined${didYouMean(name, definitions.keys())}`, at);
     if (!sameType(defined.type, value.type)) {
       illFormed(`%${name} has the type ${shown(defined.type)}, but is used as ${shown(value.type)}`, at);
     }
     const precedes = defined.block === block ? defined.index < index : dominators.dominates(defined.block, block);
-    if (!precedes && dominators.isReachable(block)) illFormed(`the definition of %${name} does not dominate this use`, at);
-    if (op.startsWith("llvm.lifetime.") && defined.op !== "alloca") unsupported(`'${op}' of anything but an alloca is not modelled`, at);
+    if (!precedes && dominators.isReachable(block))
+      illFormed(`the definition of %${name} does not dominate this use`, at);
+    if (op.startsWith("llvm.lifetime.") && defined.op !== "alloca")
+      unsupported(`'${op}' of anything but an alloca is not modelled`, at);
   }
 
   blocks.forEach(({ instructions }, block) =>
@@ -51,7 +54,9 @@ export function verifyFunction({ parameters, blocks, returnType }: Func): void {
       if (op === "phi") {
         if (index > 0 && instructions[index - 1].op !== "phi") illFormed("phis come first in their block", at);
         checkIncoming(instruction, graph, block);
-        operands.forEach((value, i) => checkUse(value, instruction, graph.indexOf.get(instruction.labels![i])!, Infinity));
+        operands.forEach((value, i) =>
+          checkUse(value, instruction, graph.indexOf.get(instruction.labels![i])!, Infinity),
+        );
         return;
       }
       for (const value of operands) checkUse(value, instruction, block, index);
