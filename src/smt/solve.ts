@@ -1,3 +1,4 @@
+import { WordReasoning } from "./abstraction";
 import { checkClock, stopped } from "./budget";
 import { FunctionElimination } from "./functions";
 import { allows, cheapRungs, climb, costlyRungs, decideCheaply, quickRungs } from "./ladder";
@@ -46,11 +47,12 @@ async function decide(query: Query, options: SolveOptions, maySplit: boolean): P
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
   if (parts.length > 0) return decideParts(query, parts, options);
-  return (
-    (await climb(problem, cheapRungs, options)) ??
-    (await climb(problem, costlyRungs, options)) ??
-    lastRung(query, options)
-  );
+  const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, formula, options);
+  if (words && (await words.refuteQuickly())) return { status: "unsat", engine: "abstraction" };
+  const cheap = await climb(problem, cheapRungs, options);
+  if (cheap) return cheap;
+  if (words && (await words.refutePatiently())) return { status: "unsat", engine: "abstraction" };
+  return (await climb(problem, costlyRungs, options)) ?? lastRung(query, options);
 }
 
 async function lastRung(query: Query, options: SolveOptions): Promise<Answer> {

@@ -22,6 +22,8 @@ const commutative = new Set<Op>([
   "fmul",
 ]);
 
+export const isCommutative = (op: Op): boolean => commutative.has(op);
+
 /** Rewrites build terms, which are rewritten in turn. Past this depth they are kept as written. */
 const deepestRewrite = 48;
 

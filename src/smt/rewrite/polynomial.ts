@@ -5,6 +5,7 @@
 export type Polynomial = ReadonlyMap<number, bigint>;
 
 const primes = [2, 3];
+const factorised = new Map<number, readonly number[]>();
 
 /** The unknown with this index. */
 export function unknownAt(index: number): number {
@@ -15,8 +16,12 @@ export function unknownAt(index: number): number {
 }
 
 /** A monomial's unknowns, with repeats. */
-export function unknownsOf(monomial: number): number[] {
+export function unknownsOf(monomial: number): readonly number[] {
+  const known = factorised.get(monomial);
+  if (known) return known;
   const factors: number[] = [];
+  if (factorised.size > 10000) factorised.clear();
+  factorised.set(monomial, factors);
   for (let index = 0; monomial > 1;) {
     if (monomial % primes[index] !== 0) index++;
     else {

@@ -1,8 +1,11 @@
 import { describe, expect, test } from "vitest";
 import type { Rewrite } from "../../../src/smt/rewrite/rewrite";
-import { rewrites } from "../../../src/smt/rewrite/simplify";
+import { rewrites as buildingRewrites } from "../../../src/smt/rewrite/simplify";
+import { normalizingRewrites } from "../../../src/smt/abstraction/normalize";
 import { writtenScope } from "../../support/examples";
 import { assertEqual, instance, variations, type Variation } from "../../support/variations";
+
+const rewrites = [...buildingRewrites, ...normalizingRewrites];
 
 function rewritten({ to }: Rewrite, { t, term }: Variation) {
   const [a, b = a, c = a] = term.args;

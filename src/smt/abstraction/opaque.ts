@@ -1,0 +1,46 @@
+import { append } from "../arrays";
+import { postOrder, type Op, type Term } from "../term";
+import { isCommutative, type Terms } from "../terms";
+import { lemmas } from "./lemmas";
+
+const costly = new Set<Op>(["mul", "udiv", "urem", "sdiv", "srem", "umulo", "smulo"]);
+
+/** Whether the engines that work on bits are better off not looking inside the term. */
+export const isOpaque = (term: Term): boolean => costly.has(term.op);
+
+/** Past this many of one operation, the ways to pair them are too many to help. */
+const mostPaired = 12;
+
+function congruence(t: Terms, a: Term, b: Term): Term {
+  const same = (args: readonly Term[]): Term => t.all(a.args.map((arg, i) => t.eq(arg, args[i])));
+  const sameOperands = isCommutative(a.op) ? t.or(same(b.args), same(b.args.toReversed())) : same(b.args);
+  return t.implies(sameOperands, t.eq(a, b));
+}
+
+function congruences(t: Terms, opaque: readonly Term[]): Term[] {
+  const kinds = new Map<string, Term[]>();
+  for (const term of opaque) {
+    append(kinds, [term.op, term.width, term.param, term.mode, ...term.args.map((arg) => arg.width)].join(), term);
+  }
+  return [...kinds.values()]
+    .filter((kind) => kind.length <= mostPaired)
+    .flatMap((kind) => kind.flatMap((a, i) => kind.slice(0, i).map((b) => congruence(t, a, b))));
+}
+
+function facts(t: Terms, term: Term): Term[] {
+  const [a, b = a, c = a] = term.args;
+  return lemmas.flatMap(({ on, fact }) => ((on as readonly Op[]).includes(term.op) && fact(t, term, a, b, c)) || []);
+}
+
+/** Ever more exact formulas with a variable for each opaque term. If one has no solution, nor has the formula. */
+export function* abstractions(t: Terms, formula: Term): Generator<Term> {
+  const opaque = postOrder([formula]).filter(isOpaque);
+  if (opaque.length === 0) return;
+  const variables = new Map(opaque.map((term) => [term, t.variable(term.op, term.width)]));
+  let previous: Term | undefined;
+  for (const known of [() => [], () => congruences(t, opaque), () => opaque.flatMap((term) => facts(t, term))]) {
+    formula = t.and(formula, t.all(known()));
+    if (formula !== previous) yield t.substitute([formula], variables)[0];
+    previous = formula;
+  }
+}
