@@ -4,7 +4,7 @@ import type { Label } from "./protocol";
 /** Takes results in any order, and hands them on in the order of the input. */
 export class Ledger {
   private readonly labels: (readonly Label[] | undefined)[] = [];
-  private readonly results: (Result | undefined)[][];
+  private readonly results: (readonly Result[] | undefined)[][];
   private input = 0;
   private task = 0;
   finished = 0;
@@ -32,10 +32,10 @@ export class Ledger {
     this.advance();
   }
 
-  /** A task keeps the first result that it gets. */
-  record(input: number, task: number, result: Result): void {
+  /** A task keeps the first results that it gets. */
+  record(input: number, task: number, results: readonly Result[]): void {
     if (this.results[input][task]) return;
-    this.results[input][task] = result;
+    this.results[input][task] = results;
     this.finished++;
     this.advance();
   }
@@ -43,16 +43,16 @@ export class Ledger {
   /** Hands on what is finished, without waiting for what comes before it. */
   flush(): void {
     for (; !this.isComplete; this.input++, this.task = 0) {
-      for (const result of this.results[this.input].slice(this.task)) if (result) this.onResult(result);
+      for (const results of this.results[this.input].slice(this.task)) results?.forEach(this.onResult);
     }
   }
 
   private advance(): void {
     for (let labels; (labels = this.labels[this.input]); this.input++, this.task = 0) {
       for (; this.task < labels.length; this.task++) {
-        const result = this.results[this.input][this.task];
-        if (!result) return;
-        this.onResult(result);
+        const results = this.results[this.input][this.task];
+        if (!results) return;
+        results.forEach(this.onResult);
       }
     }
   }

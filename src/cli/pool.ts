@@ -4,7 +4,7 @@ import { timeLimit } from "../verify/options";
 import { Board } from "./board";
 import type { Input } from "./inputs";
 import { Ledger } from "./ledger";
-import { inputCell, none, taskCell, type Label, type WorkerMessage, type WorkerSetup } from "./protocol";
+import { cell, none, type WorkerMessage, type WorkerSetup } from "./protocol";
 import type { Settings } from "./settings";
 
 export interface PoolListener {
@@ -25,8 +25,8 @@ const resourceLimits = { maxOldGenerationSizeMb: 800, maxYoungGenerationSizeMb: 
 interface Member {
   readonly worker: Worker;
   readonly doing: Int32Array;
-  /** The task last seen in `doing`, and when it was first seen there. */
-  seen: { readonly input: number; readonly task: number; readonly since: number };
+  /** What `doing` last held, and when it was first seen to. */
+  seen: { readonly state: string; readonly since: number };
   /** Why it ended before its work did. */
   fault?: string;
 }
@@ -37,7 +37,7 @@ export class Pool {
   private readonly board: Board;
   private readonly ledger: Ledger;
   /** Tasks whose worker was lost, until their label is known. */
-  private lost: { input: number; task: number; message: string; ms: number }[] = [];
+  private lost: { input: number; task: number; line: number; message: string; ms: number }[] = [];
   private end?: (error?: unknown) => void;
 
   constructor(
@@ -84,10 +84,12 @@ export class Pool {
   }
 
   private spawn(): void {
-    const doing = new Int32Array(new SharedArrayBuffer(2 * Int32Array.BYTES_PER_ELEMENT)).fill(none);
+    const doing = new Int32Array(new SharedArrayBuffer(Object.keys(cell).length * Int32Array.BYTES_PER_ELEMENT)).fill(
+      none,
+    );
     const workerData: WorkerSetup = { inputs: this.inputs, settings: this.settings, board: this.board.cells, doing };
     const worker = new Worker(this.script, { workerData, resourceLimits });
-    const member: Member = { worker, doing, seen: { input: none, task: none, since: performance.now() } };
+    const member: Member = { worker, doing, seen: { state: "", since: performance.now() } };
     this.members.add(member);
     worker.on("message", (message: WorkerMessage) => this.guarded(() => this.receive(message)));
     worker.on("error", (error: NodeJS.ErrnoException) => {
@@ -97,7 +99,7 @@ export class Pool {
   }
 
   private receive(message: WorkerMessage): void {
-    if (message.kind === "result") return this.ledger.record(message.input, message.task, message.result);
+    if (message.kind === "done") return this.ledger.record(message.input, message.task, message.results);
     if (message.kind === "query") return this.listener.onQuery(message.name, message.smtlib);
     if (message.kind === "warning") return this.listener.onWarning(message.text);
     this.ledger.open(message.input, message.labels);
@@ -108,8 +110,8 @@ export class Pool {
     const now = performance.now();
     let current: string | undefined;
     for (const member of this.members) {
-      const [input, task] = [inputCell, taskCell].map((cell) => Atomics.load(member.doing, cell));
-      if (input !== member.seen.input || task !== member.seen.task) member.seen = { input, task, since: now };
+      const { [cell.input]: input, [cell.task]: task } = member.doing;
+      if (member.doing.join() !== member.seen.state) member.seen = { state: member.doing.join(), since: now };
       current ??= this.ledger.labelOf(input, task)?.name;
       if (task === none || now - member.seen.since < timeLimit(this.settings.options) * 1000 + graceMs) continue;
       member.fault ??= "ran out of time and was stopped";
@@ -130,14 +132,15 @@ export class Pool {
 
   private bury(member: Member): void {
     this.members.delete(member);
-    const [input, task] = member.doing;
+    const { [cell.input]: input, [cell.task]: task, [cell.line]: line } = member.doing;
     if (input === none) {
       if (member.fault) throw new Error(`a worker ${member.fault}`);
       return;
     }
     const fault = member.fault ?? "ended early";
     if (task === none) this.abandon(input, `reading the file ${fault}`);
-    else this.lost.push({ input, task, message: `the check ${fault}`, ms: performance.now() - member.seen.since });
+    else
+      this.lost.push({ input, task, line, message: `the check ${fault}`, ms: performance.now() - member.seen.since });
     this.reportLost();
     this.board.release(input);
     this.grow();
@@ -146,16 +149,20 @@ export class Pool {
   /** Gives up on what is left of an input that could not be opened. */
   private abandon(input: number, message: string): void {
     const [{ path }] = this.inputs[input].files;
-    const label: Label = { file: path, name: path, at: { file: path, line: 1, column: 1 }, expectRefuted: false };
-    if (this.board.announce(input, 1)) this.ledger.open(input, [label]);
-    for (let task; (task = this.board.claim(input)) !== undefined;) this.lost.push({ input, task, message, ms: 0 });
+    if (this.board.announce(input, 1)) this.ledger.open(input, [{ file: path, name: "" }]);
+    for (let task; (task = this.board.claim(input)) !== undefined;)
+      this.lost.push({ input, task, line: 1, message, ms: 0 });
   }
 
   private reportLost(): void {
-    this.lost = this.lost.filter(({ input, task, message, ms }) => {
+    this.lost = this.lost.filter(({ input, task, line, ...details }) => {
       const label = this.ledger.labelOf(input, task);
-      if (label) this.ledger.record(input, task, { ...label, verdict: "unknown", message, ms, notes: [], engines: {} });
-      return !label;
+      if (!label) return true;
+      const at = { file: label.file, line, column: 1 };
+      this.ledger.record(input, task, [
+        { ...label, ...details, verdict: "unknown", at, expectRefuted: false, notes: [], engines: {} },
+      ]);
+      return false;
     });
   }
 }

@@ -2,8 +2,10 @@ import type { Result } from "../check/result";
 import type { Input } from "./inputs";
 import type { Settings } from "./settings";
 
-/** The cells of a worker's `doing`, and the value that they hold when there is no input or no task. */
-export const [inputCell, taskCell, none] = [0, 1, -1];
+/** The cells of a worker's `doing`. `checks` counts the checks begun, and `line` is where the last one's rule is. */
+export const cell = { input: 0, task: 1, checks: 2, line: 3 } as const;
+/** In a cell, no input or no task. */
+export const none = -1;
 
 export interface WorkerSetup {
   readonly inputs: readonly Input[];
@@ -15,10 +17,10 @@ export interface WorkerSetup {
 }
 
 /** Enough of a task to report it if its worker is lost. */
-export type Label = Pick<Result, "file" | "name" | "at" | "expectRefuted">;
+export type Label = Pick<Result, "file" | "name">;
 
 export type WorkerMessage =
   | { readonly kind: "opened"; readonly input: number; readonly labels: readonly Label[] }
-  | { readonly kind: "result"; readonly input: number; readonly task: number; readonly result: Result }
+  | { readonly kind: "done"; readonly input: number; readonly task: number; readonly results: readonly Result[] }
   | { readonly kind: "query"; readonly name: string; readonly smtlib: string }
   | { readonly kind: "warning"; readonly text: string };

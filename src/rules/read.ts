@@ -1,6 +1,6 @@
 import type { Entry } from "../ir/rule";
 import { holdsPairsOrChecks, listBeforeAndAfter, listModule, type ReadOptions } from "./ll/read";
-import { readOpt } from "./opt/read";
+import { listOpt } from "./opt/read";
 import { problemEntry, type Listed } from "./problems";
 import { cleanText, type SourceFile } from "./text";
 
@@ -24,9 +24,7 @@ export function readModulePair(before: SourceFile, after: SourceFile, options: R
 
 /** As `readRules`, but a function is parsed only when it is asked for. */
 export function listRules(file: SourceFile, options: ReadOptions = {}): Listed[] {
-  return listCleaned([file], ([clean]) =>
-    languageOf(clean) === "opt" ? readOpt(clean).map(alreadyRead) : listModule(clean, options),
-  );
+  return listCleaned([file], ([clean]) => (languageOf(clean) === "opt" ? listOpt(clean) : listModule(clean, options)));
 }
 
 /** As `readModulePair`, but a function is parsed only when it is asked for. */
@@ -39,14 +37,11 @@ export function isPlainModule(file: SourceFile, options: ReadOptions = {}): bool
   return languageOf(file) === "ll" && !holdsPairsOrChecks(file, options);
 }
 
-function alreadyRead(entry: Entry): Listed {
-  return { name: entry.kind === "rule" ? entry.rule.name : entry.name, read: () => [entry] };
-}
-
 function listCleaned(files: SourceFile[], list: (files: SourceFile[]) => Listed[]): Listed[] {
   try {
     return list(files.map(cleanText));
   } catch (caught) {
-    return [alreadyRead(problemEntry(caught, "", { file: files[0].path, line: 1, column: 1 }))];
+    const problem = problemEntry(caught, "", { file: files[0].path, line: 1, column: 1 });
+    return [{ name: "", read: () => [problem] }];
   }
 }

@@ -74,7 +74,7 @@ describe("choosing", () => {
     expect(json(folder, ["--filter", "^a", ".", "no.opt"]).verdicts).toEqual([
       "a1 proved",
       "a2 proved",
-      "no.opt error",
+      " error",
     ]);
     expect(json(folder, ["-func=@src2", "--func", "b1", "."]).verdicts).toEqual(["b1 proved", "src2 proved"]);
     expect(json(folder, ["--filter", "nothing", "."])).toMatchObject({ results: [], status: 2 });

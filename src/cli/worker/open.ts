@@ -2,20 +2,17 @@ import { readFileSync, statSync } from "node:fs";
 import type { Result } from "../../check/result";
 import { limits } from "../../ir/limits";
 import { illFormed, InputProblem } from "../../ir/position";
-import type { Entry } from "../../ir/rule";
 import { problemEntry } from "../../rules/problems";
-import { isPlainModule, languageOf, readModulePair, readRules, type SourceFile } from "../../rules/read";
+import { isPlainModule, languageOf, listModulePair, listRules, type Listed, type SourceFile } from "../../rules/read";
 import { excerpter } from "../../verify/excerpt";
 import { causeOf } from "../failure";
 import { tooLarge, type Input, type InputFile } from "../inputs";
 import type { Settings } from "../settings";
 import { runOpt } from "./opt";
 
-/** One result to come. */
-export interface Task {
+/** A rule or function that is yet to be parsed. Most give one result. */
+export interface Task extends Listed {
   readonly file: string;
-  readonly name: string;
-  readonly entry: Entry;
   readonly addExcerpt: (result: Result) => Result;
 }
 
@@ -38,15 +35,9 @@ function load(file: InputFile, settings: Settings): SourceFile {
   };
 }
 
-function tasksOf(entries: readonly Entry[], files: readonly SourceFile[]): Task[] {
+function tasksOf(listed: readonly Listed[], files: readonly SourceFile[]): Task[] {
   const addExcerpt = excerpter(files);
-  const file = files[0].path;
-  return entries.map((entry) => ({
-    file,
-    name: entry.kind === "rule" ? entry.rule.name : entry.name,
-    entry,
-    addExcerpt,
-  }));
+  return listed.map((each) => ({ name: each.name, read: () => each.read(), file: files[0].path, addExcerpt }));
 }
 
 /** The first may be a test whose CHECK lines are beside the point, as in `alive-tv test.ll optimized.ll`. */
@@ -64,14 +55,14 @@ function read({ kind, files: inputFiles }: Input, settings: Settings): Task[] {
     files.push({ path: `${first.path} (after opt)`, text });
   }
   if (runsPasses || kind === "pair" || (kind === "couple" && areBeforeAndAfter(files, settings))) {
-    return tasksOf(readModulePair(first, files[1], settings.reading), files);
+    return tasksOf(listModulePair(first, files[1], settings.reading), files);
   }
-  return files.flatMap((file) => tasksOf(readRules(file, settings.reading), [file]));
+  return files.flatMap((file) => tasksOf(listRules(file, settings.reading), [file]));
 }
 
-/** A problem with a whole file, which is named after it, is never filtered out. */
-function isWanted({ name, file }: Task, { filter, names }: Settings): boolean {
-  return name === file || ((filter?.test(name) ?? true) && (names?.includes(name) ?? true));
+/** A problem with a whole file has no name, and is never filtered out. */
+function isWanted({ name }: Task, { filter, names }: Settings): boolean {
+  return name === "" || ((filter?.test(name) ?? true) && (names?.includes(name) ?? true));
 }
 
 /** The tasks of an input that this run is to do. `index` is the input's place in the run. */
@@ -82,7 +73,8 @@ export function openInput(input: Input, index: number, settings: Settings): Task
   try {
     tasks = read(input, settings);
   } catch (caught) {
-    tasks = tasksOf([problemEntry(caught, path, { file: path, line: 1, column: 1 })], [{ path, text: "" }]);
+    const problem = problemEntry(caught, "", { file: path, line: 1, column: 1 });
+    tasks = tasksOf([{ name: "", read: () => [problem] }], [{ path, text: "" }]);
   }
   return tasks.filter((task) => isWanted(task, settings)).filter((_, i) => (index + i) % shard.count === shard.index);
 }
