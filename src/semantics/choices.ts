@@ -36,11 +36,11 @@ export interface Choice {
   readonly about?: readonly Term[];
   /** Values that tend to work. */
   readonly hints?: readonly Term[];
-  /** A `once` choice about an undef value follows each read of that value, until a `freeze` ends that. */
-  followsReads: boolean;
+  /** A `once` choice about an undef value may differ for each read of that value, unless a `freeze` holds it. */
+  frozen?: boolean;
 }
 
-export type OnceChoice = Pick<Choice, "kind" | "about" | "hints"> & { readonly followsReads?: boolean };
+export type OnceChoice = Pick<Choice, "kind" | "about" | "hints" | "frozen">;
 
 /** Each use of a register copies the reads behind it, which can double them at every step of a chain. */
 export class TooManyReads extends Error {}
@@ -71,10 +71,6 @@ export class Choices {
     return found;
   }
 
-  all(): Iterable<Choice> {
-    return this.byVariable.values();
-  }
-
   add(choice: Choice): Term {
     this.byVariable.set(choice.variable, choice);
     if (choice.timing === "open") this.hasOpenReads = true;
@@ -84,14 +80,14 @@ export class Choices {
 
   once(side: Side, site: string, width: number, choice: OnceChoice): Term {
     const variable = this.t.variable(choice.kind, width);
-    return this.add({ variable, side, timing: "once", trail: [site], followsReads: true, ...choice });
+    return this.add({ variable, side, timing: "once", trail: [site], ...choice });
   }
 
   /** A read of a cell, or without one of a literal `undef`. The source must have run before the target reads. */
   read(side: Side, site: string, width: number, cell?: Cell): Term {
     const isBase = cell && side === "target" && this.mayStandForBase(cell);
     const variable = isBase ? cell.base : this.t.variable(cell?.family ?? "undef", width);
-    return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell, followsReads: false });
+    return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell });
   }
 
   /**
@@ -111,14 +107,25 @@ export class Choices {
     const copies = new Map<Term, Term>();
     for (const term of terms) {
       const choice = term.op === "var" ? this.byVariable.get(term) : undefined;
-      if (!choice) continue;
-      if (timing === "once") choice.followsReads = false;
-      if (choice.timing === "open") copies.set(term, this.copy(choice, site, timing));
+      if (choice?.timing === "open") copies.set(term, this.copy(choice, site, timing));
+      if (choice?.timing !== "once") continue;
+      if (timing === "once") choice.frozen = true;
+      if (choice.about && copies.size > 0) this.followReads(choice, choice.about, copies, site);
     }
     if (copies.size === 0) return undefined;
     this.copiedTerms += terms.length;
     if (this.copiedTerms > copiedTermLimit) throw new TooManyReads();
     return substituteLanes(this.t, lanes, copies);
+  }
+
+  /** Where the new reads change what a choice is about, it is made again. */
+  private followReads(choice: Choice, before: readonly Term[], copies: Map<Term, Term>, site: string): void {
+    const { t } = this;
+    const about = t.substitute(before, copies);
+    const unchanged = t.all(about.map((term, i) => (term === before[i] ? t.true : t.eq(term, before[i]))));
+    if (unchanged === t.true) return;
+    const hints = choice.hints && t.substitute(choice.hints, copies);
+    copies.set(choice.variable, t.ite(unchanged, choice.variable, this.copy({ ...choice, about, hints }, site)));
   }
 
   copy(read: Choice, site: string, timing = read.timing): Term {

@@ -1,16 +1,170 @@
-import type { Func, Operation } from "../ir/code";
+import type { Func, Instruction, Operation, Value } from "../ir/code";
+import { InputProblem, unsupported } from "../ir/position";
 import type { Term } from "../smt/term";
+import { applyAttributes } from "./attributes";
+import type { CallRecord } from "./calls";
 import type { Side } from "./choices";
-import type { Site } from "./site";
-import type { World } from "./world";
+import { literalLanes, symbolLanes } from "./constants";
+import { instructions } from "./instructions";
+import { Site, type Cause } from "./site";
+import { initialState, type State } from "./state";
+import { laneRefines, type Datum, type Lane } from "./values";
+import type { Input, World } from "./world";
 
-export interface Machine {
-  world: World;
-  side: Side;
-  func: Func;
-  ub: Term[];
-  state: { reached: Term };
-  required: Set<Operation>;
-  jump(label: string, condition: Term): void;
-  return(site: Site): void;
+/** Gives a register's value for one use. */
+export type Register = (site: Site) => Datum;
+
+export const licenceFlags = ["reassoc", "arcp", "contract", "afn"];
+
+/** Runs the instructions of one side, as terms. `runBlocks` drives it through the control flow. */
+export class Machine {
+  state: State;
+  registers = new Map<string, Register>();
+  /** Each instruction as it ran, in order. */
+  readonly sites: Site[] = [];
+  readonly ub: Term[] = [];
+  readonly calls: CallRecord[] = [];
+  readonly returns: { readonly when: Term; readonly state: State; readonly value?: Datum }[] = [];
+  /** Calls that never came back. `how` is zero for one that hangs, and tells apart those that unwind. */
+  readonly stops: { readonly state: State; readonly how: Term }[] = [];
+  /** The jumps of the block that is running. */
+  jumps: { readonly label: string; readonly when: Term }[] = [];
+  /** The predicates that the precondition needs to be true, whatever else it says. */
+  readonly required = new Set<Operation>();
+  /** The source's machine, which has run already if this is the target's. */
+  readonly source: Machine;
+
+  constructor(
+    readonly world: World,
+    readonly side: Side,
+    readonly func: Func,
+    source?: Machine,
+  ) {
+    this.source = source ?? this;
+    this.state = initialState(world.t);
+  }
+
+  /** A site for something that is no instruction, such as a parameter. */
+  pseudoSite(op: string, label: string, type = this.func.returnType): Site {
+    return new Site(this, { op, flags: [], type, operands: [], at: this.func.at }, label);
+  }
+
+  bindParameters(inputs: readonly (readonly Input[])[]): void {
+    this.func.parameters.forEach(({ name, type, attributes }, i) => {
+      const read: Register = (site) => {
+        const lanes = inputs[i].map((input) => this.world.read(input, this.side, site.label));
+        return applyAttributes(site, { type: this.world.resolve(type), lanes }, attributes, `%${name}`);
+      };
+      if (!attributes.noundef) return this.registers.set(name, read);
+      const entry = this.pseudoSite("parameter", name, type);
+      const value = (entry.result = read(entry));
+      this.sites.push(entry);
+      this.registers.set(name, () => value);
+    });
+  }
+
+  /** The first use takes the reads that the value was computed from, and each later one reads again. */
+  define(name: string, value: Datum): void {
+    let used = false;
+    this.registers.set(name, (site) => {
+      const lanes = used ? this.world.choices.readAgain(value.lanes, site.label) : undefined;
+      used = true;
+      return lanes ? { type: value.type, lanes } : value;
+    });
+  }
+
+  /** A phi is given its operand, since that comes from another block. */
+  execute(instruction: Instruction, operands?: (site: Site) => Datum[]): void {
+    const site = new Site(this, instruction, `${instruction.op} ${instruction.result ?? ""}`);
+    this.sites.push(site);
+    const result = this.run(site, operands);
+    if (instruction.result !== undefined) this.define(instruction.result, result);
+  }
+
+  private run(site: Site, operands = (each: Site): Datum[] => this.operandsOf(each)): Datum {
+    const { operation } = site;
+    try {
+      site.operands = operands(site);
+      const licence = this.side === "source" && operation.flags.find((flag) => licenceFlags.includes(flag));
+      if (licence) site.doubt("licence", `the source's ${licence} may allow the difference`);
+      const result = { type: site.type, lanes: instructions[operation.op].run(site) };
+      return (site.result = applyAttributes(site, result, operation.resultAttributes, "the result"));
+    } catch (problem) {
+      if (problem instanceof InputProblem && !problem.at) throw new InputProblem(problem.verdict, problem.message, operation.at);
+      throw problem;
+    }
+  }
+
+  private operandsOf(site: Site): Datum[] {
+    const { op, operands, operandAttributes } = site.operation;
+    const { typesOnly, analysis } = instructions[op];
+    if (typesOnly) return [];
+    return operands.map((operand, i) => {
+      const value = (analysis && operand.kind === "register" ? this.source : this).evaluate(operand, site);
+      return applyAttributes(site, value, operandAttributes?.[i], `argument ${i + 1}`);
+    });
+  }
+
+  evaluate(value: Value, site: Site): Datum {
+    if (value.kind === "register") return this.registers.get(value.name)!(site);
+    if (value.kind === "expression") return this.expression(value.operation, site.label, site.causes);
+    const type = this.world.resolve(value.type);
+    return { type, lanes: this.constantLanes({ ...value, type }, site) };
+  }
+
+  private expression(operation: Operation, label: string, causes: Cause[]): Datum {
+    return this.run(new Site(this, operation, label, causes));
+  }
+
+  private constantLanes(value: Exclude<Value, { kind: "register" | "expression" }>, site: Site): readonly Lane[] {
+    const { world } = this;
+    const { t } = world;
+    const fill = (bits: (width: number) => Term, poison = t.false): Lane[] =>
+      world.scalars(value.type).map((scalar) => ({ bits: bits(world.widthOf(scalar)), poison }));
+    switch (value.kind) {
+      case "integer":
+      case "float":
+      case "encoding":
+        return literalLanes(world, value, value.type);
+      case "symbol":
+        return symbolLanes(world, value.name, value.type);
+      case "zero":
+        return fill((width) => t.zero(width));
+      case "poison":
+        return fill((width) => t.zero(width), t.true);
+      case "undef":
+        return fill((width) => world.choices.read(this.side, site.label, width));
+      case "splat":
+        return world.scalars(value.type).flatMap(() => this.evaluate(value.element, site).lanes);
+      case "aggregate":
+        return value.elements.flatMap((element) => this.evaluate(element, site).lanes);
+      case "global":
+        return unsupported("pointers are not modelled");
+    }
+  }
+
+  jump(label: string, condition: Term): void {
+    this.jumps.push({ label, when: this.world.t.and(this.state.reached, condition) });
+  }
+
+  return(site: Site): void {
+    const { t } = this.world;
+    const { attributes, parameters, returnAttributes } = this.func;
+    if (attributes.noreturn) site.ub(t.true, "noreturn: the function returns");
+    const [operand] = site.operands;
+    const value = operand && applyAttributes(site, operand, returnAttributes, "the returned value");
+    const returned = parameters.find((parameter) => parameter.attributes.returned);
+    if (returned && value) this.requireReturned(site, returned.name, value);
+    site.result = value;
+    this.returns.push({ when: this.state.reached, state: this.state, value });
+  }
+
+  private requireReturned(site: Site, name: string, value: Datum): void {
+    const { t } = this.world;
+    const [operand] = site.operation.operands;
+    if (operand.kind === "register" && operand.name === name) return;
+    const { lanes } = this.registers.get(name)!(site);
+    const differs = t.not(t.all(lanes.map((lane, i) => laneRefines(t, lane, value.lanes[i]))));
+    site.ub(differs, `returned: the function does not return %${name}`);
+  }
 }

@@ -1,0 +1,31 @@
+import { solve } from "../smt/solve";
+import type { Answer, Query, SolveOptions } from "../smt/solver";
+
+/** The solver as one rule uses it: under one deadline, with a count of what each rung decided. */
+export class Prover {
+  constructor(
+    readonly options: SolveOptions,
+    readonly engines: Record<string, number> = {},
+  ) {}
+
+  get isOutOfTime(): boolean {
+    this.options.signal?.throwIfAborted();
+    return performance.now() >= this.options.deadline;
+  }
+
+  /** A prover with only a share of the time that is left. */
+  withShare(share: number): Prover {
+    const now = performance.now();
+    return this.with({ deadline: now + share * (this.options.deadline - now) });
+  }
+
+  with(changes: Partial<SolveOptions>): Prover {
+    return new Prover({ ...this.options, ...changes }, this.engines);
+  }
+
+  async ask(query: Query): Promise<Answer> {
+    const answer = await solve(query, this.options);
+    if (answer.status !== "unknown") this.engines[answer.engine] = (this.engines[answer.engine] ?? 0) + 1;
+    return answer;
+  }
+}

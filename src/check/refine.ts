@@ -1,0 +1,104 @@
+import type { Encoding } from "../semantics/refinement";
+import type { Model } from "../smt/model";
+import type { Answer } from "../smt/solver";
+import type { Term } from "../smt/term";
+import type { Prover } from "./prover";
+import type { Ask, Goal } from "./witness/goal";
+import { goalsOf, type Goals, type Group } from "./witness/goals";
+
+/** Inputs and target choices under which no source choice meets the group, and none gives an excuse. */
+export interface Refutation {
+  readonly status: "refuted";
+  readonly encoding: Encoding;
+  readonly goals: Goals;
+  readonly group: Group;
+  readonly model: Model;
+}
+
+export type Outcome =
+  | { readonly status: "proved"; readonly goals: Goals }
+  | Refutation
+  | { readonly status: "unknown"; readonly reason: string };
+
+const roundLimit = 300;
+/** After this many witnesses that each serve one model, quantifiers are tried: in diagrams first, and then in Z3. */
+const narrowLimits = [2, 12];
+
+/** Where the rule applies, and no known witness gives an excuse. */
+export function applies({ world, precondition }: Encoding, goals: Goals): Term {
+  const { t } = world;
+  return t.all([precondition, ...world.facts, goals.sets.facts(), ...goals.excuses.map((goal) => t.not(goal.met))]);
+}
+
+/** Satisfiable where no known witness serves one of the groups. */
+export function violation(encoding: Encoding, goals: Goals, groups = goals.groups): Term {
+  const { t } = encoding.world;
+  return t.and(applies(encoding, goals), t.any(groups.map(({ goal }) => t.not(goal.met))));
+}
+
+/** Whether the source can meet one of the goals in the model. It keeps the witness if so. */
+async function meetsAny(goals: readonly Goal[], model: Model, ask: Ask): Promise<Answer["status"]> {
+  for (const goal of goals) {
+    const answer = await goal.solve(model, ask);
+    if (answer.status === "sat") await goal.adopt(model, answer.model, ask);
+    if (answer.status !== "unsat") return answer.status;
+  }
+  return "unsat";
+}
+
+/** Checks a model as `refine` checks its own, and learns nothing from it. */
+export async function isCounterexample({ encoding, goals, group }: Refutation, model: Model, prover: Prover): Promise<boolean> {
+  if (!model.holds(violation(encoding, goals, [group]))) return false;
+  const ask: Ask = (formula) => prover.ask({ t: encoding.world.t, formula });
+  for (const goal of [group.goal, ...goals.excuses]) if ((await goal.solve(model, ask)).status !== "unsat") return false;
+  return true;
+}
+
+function askQuantified(encoding: Encoding, goals: Goals, group: Group, prover: Prover): Promise<Answer> {
+  const { t } = encoding.world;
+  const parts = [group.goal, ...goals.excuses].map((goal) => goal.quantified());
+  const formula = t.all([violation(encoding, goals, [group]), ...parts.map(({ met }) => t.not(met))]);
+  return prover.ask({ t, formula, forall: [...new Set(parts.flatMap(({ variables }) => variables))] });
+}
+
+/**
+ * Decides an encoding. Each round asks for a model that no known witness serves, and then either finds a witness
+ * for it or shows that there is none.
+ */
+export async function refine(encoding: Encoding, prover: Prover, whole = false, excuses = encoding.world.excuses): Promise<Outcome> {
+  const { t } = encoding.world;
+  const goals = goalsOf(encoding, whole, excuses);
+  const ask: Ask = (formula) => prover.ask({ t, formula });
+  const quantifierTries = new Map<Group, number>();
+  const narrowCount = ({ goal }: Group): number => [goal, ...goals.excuses].reduce((sum, each) => sum + each.narrowWitnesses, 0);
+  let open = goals.groups;
+  let failing: readonly Group[] = [];
+
+  for (let round = 0; round < roundLimit; round++) {
+    let answer: Answer | undefined;
+    const stuck = failing.find((group) => narrowCount(group) >= (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity));
+    if (stuck) {
+      const tries = quantifierTries.get(stuck) ?? 0;
+      quantifierTries.set(stuck, tries + 1);
+      const engines = tries === 0 ? (prover.options.engines?.filter((each) => each === "diagrams") ?? ["diagrams" as const]) : prover.options.engines;
+      answer = await askQuantified(encoding, goals, stuck, prover.withShare(0.5).with({ engines }));
+      if (answer.status === "unsat") open = open.filter((group) => group !== stuck);
+    }
+    if (answer?.status !== "sat") answer = await ask(violation(encoding, goals, open));
+    if (answer.status === "unsat") return { status: "proved", goals };
+    if (answer.status === "unknown") return answer;
+
+    const { model } = answer;
+    failing = open.filter(({ goal }) => !model.holds(goal.met));
+    if (goals.excuses.filter((goal) => goal.learn(model)).length > 0) continue;
+    for (const group of failing) {
+      if (prover.isOutOfTime) return { status: "unknown", reason: "out of time" };
+      if (group.goal.learn(model)) continue;
+      const status = await meetsAny([group.goal, ...goals.excuses], model, ask);
+      if (status === "unsat") return { status: "refuted", encoding, goals, group, model };
+      if (status === "unknown") return { status, reason: "out of time while matching the source's choices" };
+      if (goals.excuses.some((goal) => model.holds(goal.met))) break;
+    }
+  }
+  return { status: "unknown", reason: "no way was found for the source's choices to match the target's" };
+}

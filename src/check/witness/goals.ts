@@ -1,0 +1,83 @@
+import type { Choice } from "../../semantics/choices";
+import type { Encoding, Obligation } from "../../semantics/refinement";
+import type { World } from "../../semantics/world";
+import type { Term } from "../../smt/term";
+import { Goal } from "./goal";
+import { ReadSets } from "./read-sets";
+
+/** Obligations that share a source choice, and so must be met together. */
+export interface Group {
+  readonly obligations: readonly Obligation[];
+  readonly goal: Goal;
+}
+
+/** An encoding as goals for the source's choices. */
+export interface Goals {
+  readonly sets: ReadSets;
+  readonly excuses: readonly Goal[];
+  readonly groups: readonly Group[];
+}
+
+const byAge = (a: Choice, b: Choice): number => a.variable.id - b.variable.id;
+
+/** The choices in a condition, and those that its source choices are keyed on or about. */
+function dependencies(world: World, condition: Term): Choice[] {
+  const found = new Set<Choice>();
+  for (let roots = [condition]; roots.length > 0; ) {
+    const added = world.choices.within(roots).filter((choice) => !found.has(choice));
+    for (const choice of added) found.add(choice);
+    roots = added.flatMap(({ side, cell, about = [], hints = [] }) => [
+      ...(cell?.key ? [cell.key] : []),
+      ...(side === "source" ? [...about, ...hints] : []),
+    ]);
+  }
+  return [...found];
+}
+
+interface Part {
+  readonly obligations: Obligation[];
+  readonly choices: Set<Choice>;
+}
+
+/** Joins the obligations that share a source choice, keeping the order of their first members. */
+function connect(world: World, obligations: readonly Obligation[]): Part[] {
+  const parts = new Set<Part>();
+  const owners = new Map<Choice, Part>();
+  for (const obligation of obligations) {
+    const choices = dependencies(world, obligation.holds);
+    const sharing = new Set(choices.flatMap((choice) => owners.get(choice) ?? []));
+    const [part = { obligations: [], choices: new Set() }, ...others] = sharing;
+    for (const other of others) parts.delete(other);
+    parts.add(part);
+    part.obligations.push(...others.flatMap((other) => other.obligations), obligation);
+    for (const choice of [...others.flatMap((other) => [...other.choices]), ...choices]) {
+      part.choices.add(choice);
+      if (choice.side === "source") owners.set(choice, part);
+    }
+  }
+  return [...parts];
+}
+
+export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuses: readonly Term[]): Goals {
+  const { t } = world;
+  const parts = connect(world, obligations);
+  const sets = new ReadSets(world, whole);
+  const rivals = new Set(parts.flatMap((part) => [...part.choices].filter((choice) => choice.side === "target")));
+  for (const rival of [...rivals].sort(byAge)) sets.add(rival);
+
+  function goalFor(condition: Term, choices: Iterable<Choice>, isExcuse: boolean): Goal {
+    const sorted = [...choices].sort(byAge);
+    const own = sorted.filter((choice) => choice.side === "source");
+    const others = isExcuse ? [...rivals].filter((rival) => !rival.cell) : sorted.filter((choice) => choice.side === "target");
+    return new Goal(world, sets, condition, own, own.length > 0 ? others : [], isExcuse);
+  }
+
+  return {
+    sets,
+    excuses: [...new Set(excuses)].filter((excuse) => excuse !== t.false).map((excuse) => goalFor(excuse, dependencies(world, excuse), true)),
+    groups: parts.map((part) => ({
+      obligations: part.obligations,
+      goal: goalFor(t.all(part.obligations.map(({ holds }) => holds)), part.choices, false),
+    })),
+  };
+}

@@ -1,0 +1,76 @@
+import type { Cell, Choice } from "../../semantics/choices";
+import type { World } from "../../semantics/world";
+import type { Model } from "../../smt/model";
+import type { Term } from "../../smt/term";
+
+/** A value that a cell may hold, where the condition is true. */
+export interface Member {
+  readonly read: Choice;
+  readonly when: Term;
+}
+
+/**
+ * What each undef input may be. The hardest set for the source holds just the values that the target read, so a
+ * source read is a finite choice. Under `whole`, a cell is instead one value or all of them.
+ */
+export class ReadSets {
+  private readonly byFamily = new Map<string, Choice[]>();
+
+  constructor(
+    private readonly world: World,
+    readonly whole: boolean,
+  ) {}
+
+  add(read: Choice): void {
+    if (!read.cell) return;
+    const reads = this.byFamily.get(read.cell.family);
+    if (reads) reads.push(read);
+    else this.byFamily.set(read.cell.family, [read]);
+  }
+
+  reads(): Choice[] {
+    return [...this.byFamily.values()].flat();
+  }
+
+  members(cell: Cell): Member[] {
+    const { t } = this.world;
+    const members: Member[] = [];
+    for (const read of this.byFamily.get(cell.family) ?? []) {
+      const when = cell.key === read.cell!.key ? t.true : t.eq(cell.key!, read.cell!.key!);
+      if (when !== t.false) members.push({ read, when });
+    }
+    return members;
+  }
+
+  /** Under `whole` only. */
+  isUndef({ family, key }: Cell): Term {
+    const name = `${family} is undef`;
+    return key ? this.world.t.apply(name, 1, [key]) : this.world.unknown(name, 1);
+  }
+
+  /** Whether the read's variable holds a value of its cell. */
+  domain({ variable, cell }: Choice): Term {
+    const { t } = this.world;
+    if (!cell) return t.true;
+    const others = this.whole
+      ? [this.isUndef(cell)]
+      : this.members(cell).map(({ read, when }) => t.and(when, t.eq(variable, read.variable)));
+    return t.any([t.eq(variable, cell.base), ...others]);
+  }
+
+  /** What is known of the target's reads. */
+  facts(): Term {
+    const { t } = this.world;
+    return this.whole ? t.all(this.reads().map((read) => this.domain(read))) : t.true;
+  }
+
+  /** The cell's values in a model, as far as they were read. */
+  values(cell: Cell, model: Model): bigint[] {
+    const present = this.members(cell).filter(({ when }) => model.holds(when));
+    return [...new Set([model.value(cell.base), ...present.map(({ read }) => model.value(read.variable))])];
+  }
+
+  varies(cell: Cell, model: Model): boolean {
+    return this.whole ? model.holds(this.isUndef(cell)) : this.values(cell, model).length > 1;
+  }
+}
