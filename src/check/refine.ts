@@ -57,8 +57,9 @@ export async function isCounterexample({ encoding, goals, group }: Refutation, m
 function askQuantified(encoding: Encoding, goals: Goals, group: Group, prover: Prover): Promise<Answer> {
   const { t } = encoding.world;
   const parts = [group.goal, ...goals.excuses].map((goal) => goal.quantified());
-  const formula = t.all([violation(encoding, goals, [group]), ...parts.map(({ met }) => t.not(met))]);
-  return prover.ask({ t, formula, forall: [...new Set(parts.flatMap(({ variables }) => variables))] });
+  const bound = new Map(parts.flatMap(({ variables }) => variables).map((each) => [each, t.variable(each.name, each.width)]));
+  const unmet = t.substitute(parts.map(({ met }) => t.not(met)), bound);
+  return prover.ask({ t, formula: t.all([violation(encoding, goals, [group]), ...unmet]), forall: [...bound.values()] });
 }
 
 /**

@@ -147,8 +147,8 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const { machine, world, operation } = site;
   const unkeyed = describe(site, call);
   const { name, pure } = unkeyed;
-  if (operation.op === "call" && name.startsWith("llvm.")) site.doubt("meaning", `@${name} is not modelled`);
-  else if (isLibraryFunction(name) && !call.attributes.nobuiltin) site.doubt("meaning", `the C library's @${name} is not modelled`);
+  if (operation.op === "call" && name.startsWith("llvm.")) site.doubt("unmodelled", `@${name} is not modelled`);
+  else if (isLibraryFunction(name) && !call.attributes.nobuiltin) site.doubt("unmodelled", `the C library's @${name} is not modelled`);
 
   let key = machine.state.calls;
   if (pure) key = machine.side === "source" ? ownKey(site, unkeyed) : borrowedKey(site, unkeyed, !!call.attributes.speculatable);

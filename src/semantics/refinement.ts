@@ -37,6 +37,8 @@ export interface Encoding {
   /** The lanes of each parameter. */
   readonly inputs: readonly (readonly Input[])[];
   readonly precondition: Term;
+  /** The source's root or returned value. */
+  readonly sourceResult?: Datum;
   readonly obligations: readonly Obligation[];
 }
 
@@ -153,5 +155,5 @@ export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
       return other ? compare(t, t.and(before.returns, after.returns), { name, source: value, target: other }) : [];
     }),
   ];
-  return { world, source, target, inputs, precondition, obligations: obligations.filter(({ holds }) => holds !== t.true) };
+  return { world, source, target, inputs, precondition, sourceResult: [...before.observed.values()].at(-1), obligations: obligations.filter(({ holds }) => holds !== t.true) };
 }

@@ -70,7 +70,7 @@ export class Site {
   }
 
   doubt(kind: Doubt["kind"], reason: string, condition = this.t.true): void {
-    this.world.doubts.push({ kind, reason, when: this.t.and(this.reached, condition) });
+    this.world.doubts.push({ kind, reason, at: this.operation.at, when: this.t.and(this.reached, condition) });
   }
 
   /** It is UB if the value is poison or if two reads of it can differ. Later uses therefore need no new read. */

@@ -1,5 +1,5 @@
 import { limits } from "../ir/limits";
-import { unsupported } from "../ir/position";
+import { unsupported, type Position } from "../ir/position";
 import type { MinnumSetting, Rule } from "../ir/rule";
 import { resolveType, typeName, type Type, type Typing } from "../ir/types";
 import { widthOf } from "../smt/float/format";
@@ -30,8 +30,9 @@ export interface Input extends Lane {
 /** Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can. */
 export interface Doubt {
   readonly when: Term;
-  readonly kind: "licence" | "meaning" | "bound";
+  readonly kind: "licence" | "unmodelled" | "machine" | "bound";
   readonly reason: string;
+  readonly at?: Position;
 }
 
 /** All that the source and the target share: types, inputs, and the facts about the machine that they run on. */

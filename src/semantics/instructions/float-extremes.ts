@@ -59,7 +59,7 @@ const median: FloatFormula = (lane, [a, b, c], site) => {
   ];
   const anyNaN = t.any([a, b, c].map((operand) => f.isNaN(operand)));
   const modeMatters = t.and(anyNaN, t.not(t.or(isQuiet(a), isQuiet(b))));
-  site.doubt("meaning", "the result of llvm.amdgcn.fmed3 for this NaN depends on the GPU's IEEE mode", modeMatters);
+  site.doubt("machine", "the result of llvm.amdgcn.fmed3 for this NaN depends on the GPU's IEEE mode", modeMatters);
   return cases.reduceRight((rest, [condition, value]) => t.ite(condition, value, rest), middle);
 };
 

@@ -1,0 +1,70 @@
+import { InputProblem, unsupported } from "../ir/position";
+import type { Entry, Rule } from "../ir/rule";
+import { instructionsOf } from "../ir/walk";
+import type { CheckHooks, CheckOptions } from "./options";
+import { Prover } from "./prover";
+import type { Result } from "./result";
+import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
+
+const usesMinnum = (rule: Rule): boolean =>
+  [rule.source, rule.target].flatMap(instructionsOf).some(({ op }) => /^llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)|amdgcn\.fmed3)$/.test(op));
+
+function proverFor(options: CheckOptions, hooks: CheckHooks, engines: Record<string, number>): Prover {
+  const deadline = performance.now() + 1000 * options.timeout;
+  return new Prover({ ...hooks, deadline, engines: options.engines, solverPath: options.solverPath }, engines);
+}
+
+function reversed(rule: Rule): Rule {
+  if (rule.precondition) unsupported("a rule with a precondition cannot be checked in both directions", rule.at);
+  return { ...rule, source: rule.target, target: rule.source };
+}
+
+/** Proves the rule again with Z3 alone, on terms that no rewrite has touched. */
+async function crossChecked(rule: Rule, options: CheckOptions, proof: Finding, prover: Prover): Promise<Finding> {
+  const again = await new TypingLoop(rule, options, prover.with({ engines: ["z3"] }), false).run();
+  if (again.verdict === "refuted") {
+    return { ...again, verdict: "unknown", message: "the cross-check refutes what was proved; this is a fault in verify-rule" };
+  }
+  const note =
+    again.verdict === "proved"
+      ? `Z3 alone confirms the proof${again.scope ? ` at ${again.scope}` : ""}.`
+      : `Z3 alone could not finish the cross-check${again.scope ? `, except at ${again.scope}` : ""}.`;
+  return { ...proof, notes: [...(proof.notes ?? []), note] };
+}
+
+async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Prover): Promise<Finding> {
+  const prover = newProver();
+  const forward = await new TypingLoop(rule, options, prover).run();
+  if (forward.verdict !== "proved") return forward;
+  if (options.bidirectional) {
+    const backward = await new TypingLoop(reversed(rule), options, prover).run();
+    const note = "The rule holds as written. This is about its reverse, with source and target exchanged.";
+    if (backward.verdict !== "proved") return { ...backward, notes: [note, ...(backward.notes ?? [])] };
+  }
+  return options.crossCheck ? crossChecked(rule, options, forward, newProver()) : forward;
+}
+
+/** Decides a rule. It throws only if it is aborted. */
+export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckHooks = {}): Promise<Result> {
+  const start = performance.now();
+  const engines: Record<string, number> = {};
+  let finding: Finding;
+  try {
+    finding = await findingFor(rule, options, () => proverFor(options, hooks, engines));
+  } catch (problem) {
+    hooks.signal?.throwIfAborted();
+    finding =
+      problem instanceof InputProblem
+        ? { verdict: problem.verdict, message: problem.message, at: problem.at ?? rule.at }
+        : { verdict: "unknown", message: `the checker failed: ${(problem as Error).message}` };
+  }
+  const { name, at, expectRefuted } = rule;
+  const minnum = usesMinnum(rule) ? minnumOf(rule, options) : undefined;
+  return { file: at.file, name, at, expectRefuted, notes: [], minnum, ...finding, engines, ms: performance.now() - start };
+}
+
+export async function checkEntry(entry: Entry, options: CheckOptions, hooks?: CheckHooks): Promise<Result> {
+  if (entry.kind === "rule") return checkRule(entry.rule, options, hooks);
+  const { name, verdict, message, at } = entry;
+  return { file: at.file, name, verdict, message, at, expectRefuted: false, notes: [], engines: {}, ms: 0 };
+}

@@ -1,0 +1,92 @@
+import type { Rule } from "../ir/rule";
+import { TooManyReads } from "../semantics/choices";
+import { encode, type Encoding } from "../semantics/refinement";
+import type { Doubt, Settings } from "../semantics/world";
+import { Terms } from "../smt/terms";
+import { applyLicences } from "./licences";
+import type { UndefMode } from "./options";
+import type { Prover } from "./prover";
+import { refine, type Refutation } from "./refine";
+import { shrink } from "./shrink";
+import type { Goals } from "./witness/goals";
+
+/** The verdict on a rule at one typing. */
+export type Decision =
+  | { readonly status: "proved"; readonly encoding: Encoding; readonly goals: Goals; readonly licences?: readonly string[] }
+  | Refutation
+  | { readonly status: "unknown"; readonly reason: string; readonly doubt?: Doubt };
+
+/** A rule at one typing, and how to decide it. */
+export interface Task {
+  readonly rule: Rule;
+  readonly settings: Settings;
+  readonly undef: UndefMode;
+  /** Off for a cross-check. */
+  readonly rewriting: boolean;
+}
+
+/** Decides under exactly the given model of undef. A counterexample counts only if it is clear of every doubt. */
+async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
+  let encoding: Encoding;
+  try {
+    encoding = encode(new Terms(task.rewriting), task.rule, { ...task.settings, undefInputs: task.undef !== "none" });
+  } catch (problem) {
+    if (problem instanceof TooManyReads) return { status: "unknown", reason: "undef is read too many times over" };
+    throw problem;
+  }
+  const { doubts, excuses } = encoding.world;
+  const whole = task.undef === "whole";
+  const outcome = await refine(encoding, prover, whole);
+  if (outcome.status === "proved") return { ...outcome, encoding };
+  if (outcome.status === "unknown" || doubts.length === 0) return outcome;
+  const trusted = await refine(encoding, prover, whole, [...excuses, ...doubts.map(({ when }) => when)]);
+  if (trusted.status === "refuted") return trusted;
+  const doubt = doubts.find(({ when }) => outcome.model.holds(when)) ?? doubts[0];
+  return { status: "unknown", reason: doubt.reason, doubt };
+}
+
+const usesUndef = ({ goals, model }: Refutation): boolean => goals.sets.reads().some(({ cell }) => goals.sets.varies(cell!, model));
+
+/** A proof for any sets of values serves under `whole`, and is cheaper. Inputs that are never undef refute under both. */
+async function decideStrictly(task: Task, prover: Prover): Promise<Decision> {
+  if (task.undef === "none") return decideExactly(task, prover);
+  const general = await decideExactly({ ...task, undef: "any" }, prover.withShare(0.9));
+  if (general.status === "proved" || (general.status === "refuted" && !usesUndef(general))) return general;
+  const defined = await decideExactly({ ...task, undef: "none" }, prover);
+  if (defined.status === "refuted" || (defined.status === "unknown" && defined.doubt)) return defined;
+  const decision = task.undef === "whole" ? await decideExactly(task, prover) : general;
+  if (decision.status !== "unknown" || defined.status !== "proved") return decision;
+  return { ...decision, reason: `${decision.reason}; it holds where no input is undef` };
+}
+
+export async function decide(task: Task, prover: Prover): Promise<Decision> {
+  return applyLicences(task.rule, task.settings, await decideStrictly(task, prover), prover);
+}
+
+export interface Explained {
+  readonly refutation: Refutation;
+  /** The rule holds if each input is one value or wholly undef, as in Alive2. */
+  readonly needsPartialUndef: boolean;
+}
+
+/** The plainest counterexample that can be found: on an ordinary machine and without poison, if there is one. */
+export async function plainest(task: Task, found: Refutation, prover: Prover): Promise<Explained> {
+  let refutation = await shrink(found, prover);
+  let { settings } = task;
+  const undef = usesUndef(refutation) ? task.undef : "none";
+  const isSet = (pattern: RegExp): boolean =>
+    [...refutation.model.variables].some(([variable, value]) => value !== 0n && pattern.test(variable.name)) ||
+    [...refutation.model.functions.keys()].some((name) => pattern.test(name));
+  const oddities = [
+    { present: /own NaN|single NaN/, without: { extraNaNs: false } },
+    { present: /is poison$/, without: { poisonInputs: false } },
+  ];
+  for (const { present, without } of oddities) {
+    const plainer = { ...settings, ...without };
+    const decision = isSet(present) ? await decideExactly({ ...task, undef, settings: plainer }, prover.withShare(0.3)) : undefined;
+    if (decision?.status === "refuted") refutation = await shrink(decision, prover);
+    if (!decision || decision.status === "refuted") settings = plainer;
+  }
+  const inWhole = undef === "any" ? await decideExactly({ ...task, undef: "whole" }, prover.withShare(0.3)) : undefined;
+  return { refutation, needsPartialUndef: inWhole?.status === "proved" };
+}

@@ -1,0 +1,23 @@
+import type { Encoding } from "../semantics/refinement";
+import { Model } from "../smt/model";
+import type { Term } from "../smt/term";
+import type { Prover } from "./prover";
+import { applies } from "./refine";
+import type { Goals } from "./witness/goals";
+
+/** What a proof may be worth nothing for. Each is worse than the next. */
+export const vacuities = ["precondition", "ub", "poison"] as const;
+export type Vacuity = (typeof vacuities)[number];
+
+/** Why the proof at one typing says nothing, if that can be shown. */
+export async function vacuityOf(encoding: Encoding, goals: Goals, prover: Prover): Promise<Vacuity | undefined> {
+  const { world, precondition, sourceResult, source } = encoding;
+  const { t } = world;
+  const runs = applies(encoding, goals);
+  const allPoison = sourceResult?.lanes.length && source.calls.length === 0 ? t.all(sourceResult.lanes.map((lane) => lane.poison)) : t.false;
+  const isImpossible = async (formula: Term): Promise<boolean> =>
+    !new Model().holds(formula) && (await prover.ask({ t, formula })).status === "unsat";
+  if (!(await isImpossible(t.and(runs, t.not(allPoison))))) return undefined;
+  if (!(await isImpossible(runs))) return "poison";
+  return (await isImpossible(precondition)) ? "precondition" : "ub";
+}

@@ -1,0 +1,26 @@
+import type { Func, Instruction, Operation, Value } from "./code";
+import type { Condition } from "./rule";
+
+export const instructionsOf = (func: Func): Instruction[] => func.blocks.flatMap((block) => block.instructions);
+
+/** The operation, then the constant expressions inside it. */
+export function* operationsIn(operation: Operation): Generator<Operation> {
+  yield operation;
+  for (const operand of operation.operands) yield* expressionsIn(operand);
+}
+
+export function* expressionsIn(value: Value): Generator<Operation> {
+  if (value.kind === "expression") yield* operationsIn(value.operation);
+  else if (value.kind === "splat") yield* expressionsIn(value.element);
+  else if (value.kind === "aggregate") for (const element of value.elements) yield* expressionsIn(element);
+}
+
+export function leavesOf(condition: Condition | undefined): Extract<Condition, { kind: "test" | "flag" }>[] {
+  if (!condition) return [];
+  if (condition.kind === "not") return leavesOf(condition.part);
+  return condition.kind === "test" || condition.kind === "flag" ? [condition] : condition.parts.flatMap(leavesOf);
+}
+
+export function mapInstructions(func: Func, change: (instruction: Instruction) => Instruction): Func {
+  return { ...func, blocks: func.blocks.map((block) => ({ ...block, instructions: block.instructions.map(change) })) };
+}
