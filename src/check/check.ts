@@ -7,7 +7,9 @@ import type { Result } from "./result";
 import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
 
 const usesMinnum = (rule: Rule): boolean =>
-  [rule.source, rule.target].flatMap(instructionsOf).some(({ op }) => /^llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)|amdgcn\.fmed3)$/.test(op));
+  [rule.source, rule.target]
+    .flatMap(instructionsOf)
+    .some(({ op }) => /^llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)|amdgcn\.fmed3)$/.test(op));
 
 function proverFor(options: CheckOptions, hooks: CheckHooks, engines: Record<string, number>): Prover {
   const deadline = performance.now() + 1000 * options.timeout;
@@ -23,7 +25,11 @@ function reversed(rule: Rule): Rule {
 async function crossChecked(rule: Rule, options: CheckOptions, proof: Finding, prover: Prover): Promise<Finding> {
   const again = await new TypingLoop(rule, options, prover.with({ engines: ["z3"] }), false).run();
   if (again.verdict === "refuted") {
-    return { ...again, verdict: "unknown", message: "the cross-check refutes what was proved; this is a fault in verify-rule" };
+    return {
+      ...again,
+      verdict: "unknown",
+      message: "the cross-check refutes what was proved; this is a fault in verify-rule",
+    };
   }
   const note =
     again.verdict === "proved"
@@ -60,7 +66,17 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
   }
   const { name, at, expectRefuted } = rule;
   const minnum = usesMinnum(rule) ? minnumOf(rule, options) : undefined;
-  return { file: at.file, name, at, expectRefuted, notes: [], minnum, ...finding, engines, ms: performance.now() - start };
+  return {
+    file: at.file,
+    name,
+    at,
+    expectRefuted,
+    notes: [],
+    minnum,
+    ...finding,
+    engines,
+    ms: performance.now() - start,
+  };
 }
 
 export async function checkEntry(entry: Entry, options: CheckOptions, hooks?: CheckHooks): Promise<Result> {

@@ -1,6 +1,6 @@
 import type { Value } from "../ir/code";
 import { InputProblem } from "../ir/position";
-import { printModule } from "../rules/ll/print";
+import { printModule } from "../rules/ll/print-module";
 import { symbolLanes } from "../semantics/constants";
 import type { Obligation } from "../semantics/refinement";
 import type { Datum } from "../semantics/values";
@@ -40,20 +40,29 @@ const stepName = (step: Step): string => step.register ?? `\`${step.text}\``;
 /** Follows poison back from a register to where it began. */
 function poisonOrigin(steps: readonly Step[], name: string): string {
   let register = name;
-  let step = steps.findLast((each) => each.register === name) ?? steps.findLast((each) => each.poisonFrom.length > 0 || each.cause);
+  let step =
+    steps.findLast((each) => each.register === name) ??
+    steps.findLast((each) => each.poisonFrom.length > 0 || each.cause);
   while (step && !step.cause && step.poisonFrom.length > 0) {
     register = step.poisonFrom[0];
     step = steps.slice(0, steps.indexOf(step)).findLast((each) => each.register === register);
   }
   if (step?.cause) return `${stepName(step) === name ? "" : `, starting at ${stepName(step)}`} (${step.cause.text})`;
   if (step || register === name) return "";
-  return register === "poison" ? ", which comes from a poison operand" : `, which comes from the poison input ${register}`;
+  return register === "poison"
+    ? ", which comes from a poison operand"
+    : `, which comes from the poison input ${register}`;
 }
 
-function valueFinding(replay: Replay, obligation: Extract<Obligation, { kind: "value" }>, steps: readonly Step[]): Finding {
+function valueFinding(
+  replay: Replay,
+  obligation: Extract<Obligation, { kind: "value" }>,
+  steps: readonly Step[],
+): Finding {
   const { name, source, target, lane } = obligation;
   const mismatch = { name, source: replay.show(source), target: replay.show(target, replay.models) };
-  const subject = source.lanes.length > 1 ? `${source.type.kind === "vector" ? "lane" : "scalar"} ${lane} of ${name}` : name;
+  const subject =
+    source.lanes.length > 1 ? `${source.type.kind === "vector" ? "lane" : "scalar"} ${lane} of ${name}` : name;
   if (mismatch.target.scalars[lane].poison) {
     const summary = `The target makes ${subject} poison${poisonOrigin(steps, name)}, and the source does not.`;
     return { failure: "poison", summary, mismatch };
@@ -73,7 +82,10 @@ function valueFinding(replay: Replay, obligation: Extract<Obligation, { kind: "v
 function findingOf(replay: Replay, targetSteps: readonly Step[]): Finding {
   const last = targetSteps.at(-1);
   if (last?.cause?.kind === "ub") {
-    return { failure: "ub", summary: `The target has undefined behaviour at ${stepName(last)} (${last.cause.text}), and the source has none.` };
+    return {
+      failure: "ub",
+      summary: `The target has undefined behaviour at ${stepName(last)} (${last.cause.text}), and the source has none.`,
+    };
   }
   const obligation = replay.refutation.group.obligations.find(({ holds }) => !replay.model.holds(holds))!;
   switch (obligation.kind) {
@@ -90,7 +102,10 @@ function findingOf(replay: Replay, targetSteps: readonly Step[]): Finding {
     case "callCount":
       return { failure: "call", summary: "The target makes a different number of calls from the source." };
     default:
-      return { failure: "return", summary: "The target does not end as the source does: a call on one side never returns." };
+      return {
+        failure: "return",
+        summary: "The target does not end as the source does: a call on one side never returns.",
+      };
   }
 }
 
@@ -99,7 +114,9 @@ function concreteModule(replay: Replay): string | undefined {
   const constants = symbolsOf(replay).map(({ name, datum: { type, lanes } }): [string, Value] => {
     const elements = world.scalars(type).map((scalar, i): Value => {
       const bits = model.value(lanes[i].bits);
-      return scalar.kind === "float" ? { kind: "encoding", type: scalar, bits } : { kind: "integer", type: scalar, value: bits };
+      return scalar.kind === "float"
+        ? { kind: "encoding", type: scalar, bits }
+        : { kind: "integer", type: scalar, value: bits };
     });
     return [name, type.kind === "vector" ? { kind: "aggregate", type, elements } : elements[0]];
   });

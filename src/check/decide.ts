@@ -12,7 +12,12 @@ import type { Goals } from "./witness/goals";
 
 /** The verdict on a rule at one typing. */
 export type Decision =
-  | { readonly status: "proved"; readonly encoding: Encoding; readonly goals: Goals; readonly licences?: readonly string[] }
+  | {
+      readonly status: "proved";
+      readonly encoding: Encoding;
+      readonly goals: Goals;
+      readonly licences?: readonly string[];
+    }
   | Refutation
   | { readonly status: "unknown"; readonly reason: string; readonly doubt?: Doubt };
 
@@ -45,7 +50,8 @@ async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
   return { status: "unknown", reason: doubt.reason, doubt };
 }
 
-const usesUndef = ({ goals, model }: Refutation): boolean => goals.sets.reads().some(({ cell }) => goals.sets.varies(cell!, model));
+const usesUndef = ({ goals, model }: Refutation): boolean =>
+  goals.sets.reads().some(({ cell }) => goals.sets.varies(cell!, model));
 
 /** A proof for any sets of values serves under `whole`, and is cheaper. Inputs that are never undef refute under both. */
 async function decideStrictly(task: Task, prover: Prover): Promise<Decision> {
@@ -83,7 +89,9 @@ export async function plainest(task: Task, found: Refutation, prover: Prover): P
   ];
   for (const { present, without } of oddities) {
     const plainer = { ...settings, ...without };
-    const decision = isSet(present) ? await decideExactly({ ...task, undef, settings: plainer }, prover.withShare(0.3)) : undefined;
+    const decision = isSet(present)
+      ? await decideExactly({ ...task, undef, settings: plainer }, prover.withShare(0.3))
+      : undefined;
     if (decision?.status === "refuted") refutation = await shrink(decision, prover);
     if (!decision || decision.status === "refuted") settings = plainer;
   }

@@ -10,7 +10,12 @@ const licencesOf = (func: Func): string[] =>
   instructionsOf(func).flatMap(({ flags }) => flags.filter((flag) => licenceFlags.includes(flag)));
 
 /** Revises a decision that was made under strict IEEE arithmetic, in the light of the licences to rewrite. */
-export async function applyLicences(rule: Rule, _settings: Settings, strict: Decision, _prover: Prover): Promise<Decision> {
+export async function applyLicences(
+  rule: Rule,
+  _settings: Settings,
+  strict: Decision,
+  _prover: Prover,
+): Promise<Decision> {
   const held = licencesOf(rule.source);
   const gained = licencesOf(rule.target).find((flag) => !held.includes(flag));
   if (strict.status !== "proved" || !gained) return strict;

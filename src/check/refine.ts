@@ -47,41 +47,66 @@ async function meetsAny(goals: readonly Goal[], model: Model, ask: Ask): Promise
 }
 
 /** Checks a model as `refine` checks its own, and learns nothing from it. */
-export async function isCounterexample({ encoding, goals, group }: Refutation, model: Model, prover: Prover): Promise<boolean> {
+export async function isCounterexample(
+  { encoding, goals, group }: Refutation,
+  model: Model,
+  prover: Prover,
+): Promise<boolean> {
   if (!model.holds(violation(encoding, goals, [group]))) return false;
   const ask: Ask = (formula) => prover.ask({ t: encoding.world.t, formula });
-  for (const goal of [group.goal, ...goals.excuses]) if ((await goal.solve(model, ask)).status !== "unsat") return false;
+  for (const goal of [group.goal, ...goals.excuses])
+    if ((await goal.solve(model, ask)).status !== "unsat") return false;
   return true;
 }
 
 function askQuantified(encoding: Encoding, goals: Goals, group: Group, prover: Prover): Promise<Answer> {
   const { t } = encoding.world;
   const parts = [group.goal, ...goals.excuses].map((goal) => goal.quantified());
-  const bound = new Map(parts.flatMap(({ variables }) => variables).map((each) => [each, t.variable(each.name, each.width)]));
-  const unmet = t.substitute(parts.map(({ met }) => t.not(met)), bound);
-  return prover.ask({ t, formula: t.all([violation(encoding, goals, [group]), ...unmet]), forall: [...bound.values()] });
+  const bound = new Map(
+    parts.flatMap(({ variables }) => variables).map((each) => [each, t.variable(each.name, each.width)]),
+  );
+  const unmet = t.substitute(
+    parts.map(({ met }) => t.not(met)),
+    bound,
+  );
+  return prover.ask({
+    t,
+    formula: t.all([violation(encoding, goals, [group]), ...unmet]),
+    forall: [...bound.values()],
+  });
 }
 
 /**
  * Decides an encoding. Each round asks for a model that no known witness serves, and then either finds a witness
  * for it or shows that there is none.
  */
-export async function refine(encoding: Encoding, prover: Prover, whole = false, excuses = encoding.world.excuses): Promise<Outcome> {
+export async function refine(
+  encoding: Encoding,
+  prover: Prover,
+  whole = false,
+  excuses = encoding.world.excuses,
+): Promise<Outcome> {
   const { t } = encoding.world;
   const goals = goalsOf(encoding, whole, excuses);
   const ask: Ask = (formula) => prover.ask({ t, formula });
   const quantifierTries = new Map<Group, number>();
-  const narrowCount = ({ goal }: Group): number => [goal, ...goals.excuses].reduce((sum, each) => sum + each.narrowWitnesses, 0);
+  const narrowCount = ({ goal }: Group): number =>
+    [goal, ...goals.excuses].reduce((sum, each) => sum + each.narrowWitnesses, 0);
   let open = goals.groups;
   let failing: readonly Group[] = [];
 
   for (let round = 0; round < roundLimit; round++) {
     let answer: Answer | undefined;
-    const stuck = failing.find((group) => narrowCount(group) >= (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity));
+    const stuck = failing.find(
+      (group) => narrowCount(group) >= (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity),
+    );
     if (stuck) {
       const tries = quantifierTries.get(stuck) ?? 0;
       quantifierTries.set(stuck, tries + 1);
-      const engines = tries === 0 ? (prover.options.engines?.filter((each) => each === "diagrams") ?? ["diagrams" as const]) : prover.options.engines;
+      const engines =
+        tries === 0
+          ? (prover.options.engines?.filter((each) => each === "diagrams") ?? ["diagrams" as const])
+          : prover.options.engines;
       answer = await askQuantified(encoding, goals, stuck, prover.withShare(0.5).with({ engines }));
       if (answer.status === "unsat") open = open.filter((group) => group !== stuck);
     }

@@ -28,12 +28,20 @@ export class Replay {
   constructor(readonly refutation: Refutation) {
     const { encoding, goals, group } = refutation;
     this.world = encoding.world;
-    const guesses = new Map([...goals.excuses, ...goals.groups.map(({ goal }) => goal), group.goal].flatMap((goal) => [...goal.firstGuesses]));
+    const guesses = new Map(
+      [...goals.excuses, ...goals.groups.map(({ goal }) => goal), group.goal].flatMap((goal) => [...goal.firstGuesses]),
+    );
     const live = new Set(this.world.choices.within([group.goal.condition]));
-    const choices = this.world.choices.within([group.goal.condition, ...termsIn(encoding.source), ...termsIn(encoding.target)]);
+    const choices = this.world.choices.within([
+      group.goal.condition,
+      ...termsIn(encoding.source),
+      ...termsIn(encoding.target),
+    ]);
     const models = group.goal.views(refutation.model).map((view) => {
       // A read that does not matter gives the cell's own value.
-      const idle = choices.filter((each) => each.cell && !live.has(each) && (each.side === "source" || !view.variables.has(each.variable)));
+      const idle = choices.filter(
+        (each) => each.cell && !live.has(each) && (each.side === "source" || !view.variables.has(each.variable)),
+      );
       const settled = view.with(idle.map(({ variable, cell }) => [variable, view.value(cell!.base)]));
       const guessed = choices.filter((each) => guesses.has(each.variable) && !idle.includes(each));
       return settled.with(guessed.map(({ variable }) => [variable, view.value(guesses.get(variable)!)]));
@@ -54,7 +62,11 @@ export class Replay {
   show({ type, lanes }: Datum, models: readonly Model[] = [this.model]): ShownValue {
     const scalars = this.world.scalars(type);
     const shown = (lane: Lane, i: number): Scalar =>
-      this.scalar(scalars[i], this.model.holds(lane.poison), models.map((model) => model.value(lane.bits)));
+      this.scalar(
+        scalars[i],
+        this.model.holds(lane.poison),
+        models.map((model) => model.value(lane.bits)),
+      );
     return { type, scalars: lanes.map(shown) };
   }
 

@@ -35,7 +35,8 @@ function splatIdioms(func: Func): Set<Instruction> {
     const index = insert.operands[2];
     if (insert.op !== "insertelement" || index.kind !== "integer" || index.value !== 0n) continue;
     const users = all.filter((user) => reads(user, insert.result));
-    const broadcastsIt = (user: Instruction): boolean => isBroadcast(user) && reads({ ...user, operands: [user.operands[0]] }, insert.result);
+    const broadcastsIt = (user: Instruction): boolean =>
+      isBroadcast(user) && reads({ ...user, operands: [user.operands[0]] }, insert.result);
     if (users.length > 0 && users.every(broadcastsIt)) for (const each of [insert, ...users]) idioms.add(each);
   }
   return idioms;
@@ -69,7 +70,8 @@ export function vscalePlan(rule: Rule): VscalePlan | undefined {
   for (let vscale = min; vscale <= (closed ? max : Math.max(min, searchBound)); vscale *= 2) values.push(vscale);
   const lanewise = sides.every((func) => {
     const idioms = splatIdioms(func);
-    const isObserved = (each: Instruction): boolean => each.op === "insertelement" && rule.observed.includes(each.result!);
+    const isObserved = (each: Instruction): boolean =>
+      each.op === "insertelement" && rule.observed.includes(each.result!);
     return instructionsOf(func).every((each) => (idioms.has(each) ? !isObserved(each) : keepsLanesApart(each)));
   });
   return { values, closed, lanewise };

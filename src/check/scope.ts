@@ -24,9 +24,13 @@ export function scopeOf(rule: Rule, typings: readonly Typing[], count: number): 
     const own = widthsIn(rule, typing);
     if (index < count) for (const width of own) widths.add(width);
     else widthsLeft.add(Math.max(...own));
-    for (const type of enumerated(rule, typing)) if (type.kind === "float") (index < count ? floats : floatsLeft).add(typeName(type));
+    for (const type of enumerated(rule, typing))
+      if (type.kind === "float") (index < count ? floats : floatsLeft).add(typeName(type));
   });
   const proved = [...widths].filter((width) => !widthsLeft.has(width)).sort((a, b) => a - b);
   const parts = [widthRanges(proved), ...[...floats].filter((name) => !floatsLeft.has(name))].filter(Boolean);
-  return { scope: parts.length > 0 ? parts.join(", ") : `${count} of ${typings.length} typings`, widths: widths.size > 0 ? proved : undefined };
+  return {
+    scope: parts.length > 0 ? parts.join(", ") : `${count} of ${typings.length} typings`,
+    widths: widths.size > 0 ? proved : undefined,
+  };
 }

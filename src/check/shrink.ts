@@ -14,12 +14,24 @@ const workLimit = 300_000;
 /** The values that are easiest to read, in order. */
 function simpleValues(width: number, scalar?: Type): bigint[] {
   if (scalar?.kind !== "float") {
-    return [...new Set([0n, 1n, -1n, 2n, topBit(width), topBit(width) - 1n, 3n, 4n, -2n].map((each) => each & allOnes(width)))];
+    return [
+      ...new Set(
+        [0n, 1n, -1n, 2n, topBit(width), topBit(width) - 1n, 3n, 4n, -2n].map((each) => each & allOnes(width)),
+      ),
+    ];
   }
   const { format } = scalar;
   const numbers = [0n, 1n, -1n, 2n, 3n].map((each) => encodeInteger(format, each));
   const infinity = infinityBits(format);
-  return [...numbers, topBit(width), infinity, infinity | topBit(width), defaultNaNBits(format), infinity | (quietBit(format) >> 1n), 1n];
+  return [
+    ...numbers,
+    topBit(width),
+    infinity,
+    infinity | topBit(width),
+    defaultNaNBits(format),
+    infinity | (quietBit(format) >> 1n),
+    1n,
+  ];
 }
 
 function scalarTypes({ encoding }: Refutation): Map<Term, Type> {
@@ -28,7 +40,9 @@ function scalarTypes({ encoding }: Refutation): Map<Term, Type> {
     ...world.rule.source.parameters.map(({ type }, i) => ({ type, lanes: inputs[i] })),
     ...world.rule.symbols.map(({ name, type }) => ({ type, lanes: symbolLanes(world, name, world.resolve(type)) })),
   ];
-  return new Map(lanes.flatMap((each) => world.scalars(world.resolve(each.type)).map((scalar, i) => [each.lanes[i].bits, scalar])));
+  return new Map(
+    lanes.flatMap((each) => world.scalars(world.resolve(each.type)).map((scalar, i) => [each.lanes[i].bits, scalar])),
+  );
 }
 
 /** Makes a counterexample as plain as it can be: no poison or undef that is not needed, then small values. */
@@ -43,9 +57,12 @@ export async function shrink(refutation: Refutation, prover: Prover): Promise<Re
     return works;
   }
   const setTo = (variables: readonly Term[], value: bigint): Promise<boolean> | boolean =>
-    variables.every((each) => model.value(each) === value) || attempt(model.with(variables.map((each) => [each, value])));
+    variables.every((each) => model.value(each) === value) ||
+    attempt(model.with(variables.map((each) => [each, value])));
 
-  const variables = variablesOf([violation(encoding, goals, [group]), group.goal.condition]).filter((each) => choices.get(each)?.side !== "source");
+  const variables = variablesOf([violation(encoding, goals, [group]), group.goal.condition]).filter(
+    (each) => choices.get(each)?.side !== "source",
+  );
   await attempt(new Model(new Map(variables.map((each) => [each, model.value(each)])), model.functions));
   for (const name of model.functions.keys()) {
     await attempt(new Model(model.variables, new Map([...model.functions].filter(([other]) => other !== name))));
@@ -63,14 +80,15 @@ export async function shrink(refutation: Refutation, prover: Prover): Promise<Re
     for (const value of simpleValues(members[0].width, scalar)) if (await setTo(members, value)) return true;
     for (const value of new Set(members.map((each) => model.value(each)))) {
       if (!(await setTo(members, value))) continue;
-      for (let bit = BigInt(members[0].width - 1); bit >= 0n && tries > 0; bit--) await setTo(members, model.value(members[0]) & ~(1n << bit));
+      for (let bit = BigInt(members[0].width - 1); bit >= 0n && tries > 0; bit--)
+        await setTo(members, model.value(members[0]) & ~(1n << bit));
       return true;
     }
     return false;
   }
   const isFlag = (head: Term): number => (head.width === 1 && !types.has(head) ? 0 : 1);
   const ordered = [...families].sort(([a], [b]) => isFlag(a) - isFlag(b));
-  for (let before; before !== model && tries > 0; ) {
+  for (let before; before !== model && tries > 0;) {
     before = model;
     for (const [head, members] of ordered) {
       if (await simplify(members, types.get(head))) continue;

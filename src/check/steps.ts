@@ -24,8 +24,10 @@ function stepOf(replay: Replay, site: Site): Step {
   });
   const active = site.causes.filter(({ when }) => replay.model.holds(when));
   const isPoison = result !== undefined && replay.isPoison(result);
-  const isOwn = (text: string): boolean => poisonFrom.length === 0 || /^(range|nofpclass|nonnull|align): (%|argument)/.test(text);
-  const cause = active.find(({ kind }) => kind === "ub") ?? (isPoison ? active.find(({ text }) => isOwn(text)) : undefined);
+  const isOwn = (text: string): boolean =>
+    poisonFrom.length === 0 || /^(range|nofpclass|nonnull|align): (%|argument)/.test(text);
+  const cause =
+    active.find(({ kind }) => kind === "ub") ?? (isPoison ? active.find(({ text }) => isOwn(text)) : undefined);
   return {
     text: textOf(site),
     at: operation.at,

@@ -15,7 +15,8 @@ import { vacuities, vacuityOf, type Vacuity } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
 
 /** The part of a result that comes from deciding the rule. */
-export type Finding = Pick<Result, "verdict"> & Partial<Omit<Result, "file" | "name" | "ms" | "engines" | "expectRefuted">>;
+export type Finding = Pick<Result, "verdict"> &
+  Partial<Omit<Result, "file" | "name" | "ms" | "engines" | "expectRefuted">>;
 
 export const minnumOf = (rule: Rule, options: CheckOptions): Settings["minnum"] =>
   rule.minnum ?? options.minnum ?? (rule.language === "opt" ? "canonical" : "langref");
@@ -66,7 +67,9 @@ export class TypingLoop {
     const proved: Typing[] = [];
     let open: Extract<Decision, { status: "unknown" }> | undefined;
     for (const typing of typings) {
-      const outcome = this.prover.isOutOfTime ? ({ status: "unknown", reason: "out of time" } as const) : await this.checkTyping(typing);
+      const outcome = this.prover.isOutOfTime
+        ? ({ status: "unknown", reason: "out of time" } as const)
+        : await this.checkTyping(typing);
       if ("verdict" in outcome) return outcome;
       if (outcome.status === "proved") proved.push(typing);
       else open ??= outcome;
@@ -89,7 +92,8 @@ export class TypingLoop {
         const task = { rule, settings: settingsFor(rule, options, typing, vscale), undef: options.undef, rewriting };
         decision = await decide(task, this.prover);
         if (decision.status === "unknown") return decision;
-        if (decision.status === "refuted") return this.explain(task, decision, vscales ? [...settings, `vscale is ${vscale}`] : settings);
+        if (decision.status === "refuted")
+          return this.explain(task, decision, vscales ? [...settings, `vscale is ${vscale}`] : settings);
         await this.noteProof(decision);
         everyLane = !!vscales?.lanewise && vscale > 1 && servesEveryLane(decision.encoding.world, decision.goals);
         if (everyLane) break;

@@ -14,7 +14,10 @@ export async function vacuityOf(encoding: Encoding, goals: Goals, prover: Prover
   const { world, precondition, sourceResult, source } = encoding;
   const { t } = world;
   const runs = applies(encoding, goals);
-  const allPoison = sourceResult?.lanes.length && source.calls.length === 0 ? t.all(sourceResult.lanes.map((lane) => lane.poison)) : t.false;
+  const allPoison =
+    sourceResult?.lanes.length && source.calls.length === 0
+      ? t.all(sourceResult.lanes.map((lane) => lane.poison))
+      : t.false;
   const isImpossible = async (formula: Term): Promise<boolean> =>
     !new Model().holds(formula) && (await prover.ask({ t, formula })).status === "unsat";
   if (!(await isImpossible(t.and(runs, t.not(allPoison))))) return undefined;

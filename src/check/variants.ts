@@ -11,7 +11,8 @@ export interface Variant {
 }
 
 function withPredicate({ rule, settings }: Variant, name: string, predicate: string): Variant {
-  const fill = (func: Func): Func => mapInstructions(func, (each) => (each.predicate === name ? { ...each, predicate } : each));
+  const fill = (func: Func): Func =>
+    mapInstructions(func, (each) => (each.predicate === name ? { ...each, predicate } : each));
   const predicates = rule.predicates.filter((each) => each.name !== name);
   return {
     rule: { ...rule, source: fill(rule.source), target: fill(rule.target), predicates },
@@ -20,7 +21,9 @@ function withPredicate({ rule, settings }: Variant, name: string, predicate: str
 }
 
 function withFlag({ rule, settings }: Variant, register: string, flag: string): Variant {
-  const source = mapInstructions(rule.source, (each) => (each.result === register ? { ...each, flags: [...each.flags, flag] } : each));
+  const source = mapInstructions(rule.source, (each) =>
+    each.result === register ? { ...each, flags: [...each.flags, flag] } : each,
+  );
   const [carrier] = instructionsOf(rule.source).filter((each) => each.result === register);
   const target = mapInstructions(rule.target, (each) =>
     each.inherited && each.at.line === carrier.at.line ? { ...each, flags: [...each.flags, flag] } : each,
@@ -36,12 +39,16 @@ function mayGain(rule: Rule, register: string, flag: string): boolean {
 export function variantsOf(rule: Rule): Variant[] {
   let variants: Variant[] = [{ rule, settings: [] }];
   for (const { name, op } of rule.predicates) {
-    variants = variants.flatMap((variant) => instructions[op].predicates!.map((each) => withPredicate(variant, name, each)));
+    variants = variants.flatMap((variant) =>
+      instructions[op].predicates!.map((each) => withPredicate(variant, name, each)),
+    );
   }
   for (const leaf of leavesOf(rule.precondition)) {
     if (leaf.kind !== "flag") continue;
     variants = variants.flatMap((variant) =>
-      mayGain(variant.rule, leaf.register, leaf.flag) ? [variant, withFlag(variant, leaf.register, leaf.flag)] : [variant],
+      mayGain(variant.rule, leaf.register, leaf.flag)
+        ? [variant, withFlag(variant, leaf.register, leaf.flag)]
+        : [variant],
     );
   }
   return variants;

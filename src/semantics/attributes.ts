@@ -23,7 +23,12 @@ function breaksAttributes(site: Site, bits: Term, scalar: Type, attributes: Valu
 }
 
 /** A value that breaks an attribute becomes poison, which `noundef` then makes UB. */
-export function applyAttributes(site: Site, datum: Datum, attributes: ValueAttributes | undefined, what: string): Datum {
+export function applyAttributes(
+  site: Site,
+  datum: Datum,
+  attributes: ValueAttributes | undefined,
+  what: string,
+): Datum {
   if (!attributes) return datum;
   const scalars = site.world.scalars(datum.type);
   const lanes = datum.lanes.map((lane, i) =>

@@ -35,7 +35,8 @@ function permitsEffects(allowed: MemoryEffects, effects: MemoryEffects): boolean
   return accessesOf(effects).every((access, i) => permits(accessesOf(allowed)[i], access));
 }
 
-const returnedArgument = (site: Site): number => site.operation.operandAttributes?.findIndex((each) => each.returned) ?? -1;
+const returnedArgument = (site: Site): number =>
+  site.operation.operandAttributes?.findIndex((each) => each.returned) ?? -1;
 
 /** Whether the target's call can stand for the source's: the same callee, and nothing more claimed of it. */
 export function mayReplace(source: UnkeyedCall, target: UnkeyedCall): boolean {
@@ -52,11 +53,19 @@ function describe(site: Site, call: Call): UnkeyedCall {
   const name = call.callee.kind === "global" ? call.callee.name : unsupported("an indirect call is not modelled");
   const passed = operands.map(({ type }, i) => `${typeName(type)} ${operation.operandAttributes?.[i]?.abi ?? ""}`);
   const { convention, memory } = call.attributes;
-  const shape = [name, convention, call.fixedArguments, typeName(site.type), operation.resultAttributes?.abi, ...passed].join();
+  const shape = [
+    name,
+    convention,
+    call.fixedArguments,
+    typeName(site.type),
+    operation.resultAttributes?.abi,
+    ...passed,
+  ].join();
   let effects = memory ?? anyEffects;
   // A target that only leaves out what the source knows of the callee still calls the same function.
   const known = machine.side === "target" ? machine.source.calls.filter((each) => each.shape === shape) : [];
-  if (known.length > 0 && known.every((each) => each.pure && permitsEffects(effects, each.effects))) effects = known[0].effects;
+  if (known.length > 0 && known.every((each) => each.pure && permitsEffects(effects, each.effects)))
+    effects = known[0].effects;
   const pure = accessesOf(effects).every((access) => permits("read", access));
   return { site, name, shape, effects, pure, arguments: operands.flatMap(({ lanes }) => lanes), state: machine.state };
 }
@@ -79,11 +88,14 @@ function ownKey(site: Site, call: UnkeyedCall): Term {
   const { t, machine } = site;
   const number = machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0);
   const earlier = machine.calls.filter((each) => each.pure && each.shape === call.shape);
-  return earlier.reduceRight((rest, other) => {
-    const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
-    const equal = t.all([argumentsRefine(t, a, b), argumentsRefine(t, b, a), sameSurroundings(t, other, call)]);
-    return t.ite(equal, other.key, rest);
-  }, t.constant(BigInt(number), callNumberWidth));
+  return earlier.reduceRight(
+    (rest, other) => {
+      const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
+      const equal = t.all([argumentsRefine(t, a, b), argumentsRefine(t, b, a), sameSurroundings(t, other, call)]);
+      return t.ite(equal, other.key, rest);
+    },
+    t.constant(BigInt(number), callNumberWidth),
+  );
 }
 
 /** A pure call in the target behaves as some call of the source that it refines. */
@@ -100,7 +112,8 @@ function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term
       ]),
     }))
     .filter(({ fits }) => fits !== t.false);
-  if (speculatable && !options.some(({ fits }) => fits === t.true)) options.push({ key: ownKey(site, call), fits: t.true });
+  if (speculatable && !options.some(({ fits }) => fits === t.true))
+    options.push({ key: ownKey(site, call), fits: t.true });
   const keys = options.map((option) => option.key);
   let key = keys[0] ?? t.zero(callNumberWidth);
   if (options.length > 1) {
@@ -140,7 +153,8 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   if (stops === t.false) return;
   const how = t.ite(unwinds, t.concat(t.constant(record.pure ? 2n : 1n, 2), record.key), t.zero(callNumberWidth + 2));
   machine.stops.push({ state: { ...after, reached: t.and(reached, stops) }, how });
-  if (machine.side === "source") world.remarks.push({ when: t.and(reached, stops), text: `@${record.name} does not return` });
+  if (machine.side === "source")
+    world.remarks.push({ when: t.and(reached, stops), text: `@${record.name} does not return` });
 }
 
 export function callFunction(site: Site, call: Call): readonly Lane[] {
@@ -148,10 +162,13 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const unkeyed = describe(site, call);
   const { name, pure } = unkeyed;
   if (operation.op === "call" && name.startsWith("llvm.")) site.doubt("unmodelled", `@${name} is not modelled`);
-  else if (isLibraryFunction(name) && !call.attributes.nobuiltin) site.doubt("unmodelled", `the C library's @${name} is not modelled`);
+  else if (isLibraryFunction(name) && !call.attributes.nobuiltin)
+    site.doubt("unmodelled", `the C library's @${name} is not modelled`);
 
   let key = machine.state.calls;
-  if (pure) key = machine.side === "source" ? ownKey(site, unkeyed) : borrowedKey(site, unkeyed, !!call.attributes.speculatable);
+  if (pure)
+    key =
+      machine.side === "source" ? ownKey(site, unkeyed) : borrowedKey(site, unkeyed, !!call.attributes.speculatable);
   const record = { ...unkeyed, key };
   machine.calls.push(record);
   const family = pure ? "pure call" : "call";

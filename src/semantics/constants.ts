@@ -10,9 +10,12 @@ import type { World } from "./world";
 
 export function floatLiteralBits(literal: FloatLiteral, format: FloatFormat): bigint {
   const { negative } = literal;
-  if (!("special" in literal)) return encode(format, { negative, significand: literal.numerator, exponent: 0 }, literal.denominator);
+  if (!("special" in literal))
+    return encode(format, { negative, significand: literal.numerator, exponent: 0 }, literal.denominator);
   const infinity = infinityBits(format);
-  const magnitude = { inf: infinity, nan: defaultNaNBits(format), snan: infinity | (quietBit(format) >> 1n) }[literal.special];
+  const magnitude = { inf: infinity, nan: defaultNaNBits(format), snan: infinity | (quietBit(format) >> 1n) }[
+    literal.special
+  ];
   return negative ? magnitude | topBit(widthOf(format)) : magnitude;
 }
 
@@ -21,7 +24,9 @@ type Literal = Extract<Value, { kind: "integer" | "float" | "encoding" }>;
 function scalarBits(world: World, literal: Literal, scalar: Type): Term {
   const { t } = world;
   if (scalar.kind !== "float") {
-    return literal.kind === "integer" ? t.constant(literal.value, world.widthOf(scalar)) : unsupported("a float literal here");
+    return literal.kind === "integer"
+      ? t.constant(literal.value, world.widthOf(scalar))
+      : unsupported("a float literal here");
   }
   const f = t.float(scalar.format);
   if (literal.kind === "integer") return f.integer(literal.value);

@@ -56,17 +56,22 @@ export function runBlocks(machine: Machine): Term {
   const graph = controlFlowGraph(blocks);
   const order = reversePostOrder(graph);
   const places = new Map(order.map((block, place) => [blocks[block].label, place]));
-  const hasLoop = order.some((block, place) => graph.successors[block].some((to) => places.get(blocks[to].label)! <= place));
+  const hasLoop = order.some((block, place) =>
+    graph.successors[block].some((to) => places.get(blocks[to].label)! <= place),
+  );
   const waiting = order.map((): Edge[] => []);
   waiting[0].push({ from: "", when: t.true, state: machine.state, registers: machine.registers, trips: [] });
   let pastBound = t.false;
 
-  for (let place = 0; place < order.length; ) {
+  for (let place = 0; place < order.length;) {
     const edges = waiting[place].splice(0);
     const block = blocks[order[place]];
     const here = place++;
     if (edges.length === 0) continue;
-    machine.state = mergeStates(t, edges.map((edge) => edge.state));
+    machine.state = mergeStates(
+      t,
+      edges.map((edge) => edge.state),
+    );
     if (hasLoop) machine.registers = mergeRegisters(t, edges);
     machine.jumps = [];
     runBlock(machine, block, edges);

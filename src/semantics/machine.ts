@@ -90,7 +90,8 @@ export class Machine {
       const result = { type: site.type, lanes: instructions[operation.op].run(site) };
       return (site.result = applyAttributes(site, result, operation.resultAttributes, "the result"));
     } catch (problem) {
-      if (problem instanceof InputProblem && !problem.at) throw new InputProblem(problem.verdict, problem.message, operation.at);
+      if (problem instanceof InputProblem && !problem.at)
+        throw new InputProblem(problem.verdict, problem.message, operation.at);
       throw problem;
     }
   }

@@ -32,7 +32,10 @@ function truthOf(source: Machine, condition: Condition, required: boolean): Trut
         .map((part) => truthOf(source, part, required && condition.kind === "and"))
         .reduce((left, right) => {
           const goesOn = condition.kind === "and" ? left.value : t.not(left.value);
-          return { value: t[condition.kind](left.value, right.value), fault: t.or(left.fault, t.and(goesOn, right.fault)) };
+          return {
+            value: t[condition.kind](left.value, right.value),
+            fault: t.or(left.fault, t.and(goesOn, right.fault)),
+          };
         });
   }
 }

@@ -61,7 +61,9 @@ function parameterInputs(world: World): Input[][] {
         return attributes.noundef ? { bits: input.bits, poison: t.false } : input;
       });
     } catch (problem) {
-      throw problem instanceof InputProblem ? new InputProblem(problem.verdict, problem.message, rule.source.at) : problem;
+      throw problem instanceof InputProblem
+        ? new InputProblem(problem.verdict, problem.message, rule.source.at)
+        : problem;
     }
   });
 }
@@ -71,13 +73,21 @@ function runSide(machine: Machine, inputs: Input[][]): Ending {
   machine.bindParameters(inputs);
   const pastBound = runBlocks(machine);
   const observed = new Map<string, Datum>();
-  if (rule.language === "opt" && machine.returns.length === 0) machine.returns.push({ when: machine.state.reached, state: machine.state });
+  if (rule.language === "opt" && machine.returns.length === 0)
+    machine.returns.push({ when: machine.state.reached, state: machine.state });
   for (const name of settings.rootOnly ? rule.observed.slice(-1) : rule.observed) {
     observed.set(`%${name}`, machine.registers.get(name)!(machine.pseudoSite("observe", `observe ${name}`)));
   }
   const { returns, stops } = machine;
   if (returns[0]?.value) {
-    observed.set("the returned value", selectAmong(returns, (each) => each.value!, (when, a, b) => selectDatum(t, when, a, b)));
+    observed.set(
+      "the returned value",
+      selectAmong(
+        returns,
+        (each) => each.value!,
+        (when, a, b) => selectDatum(t, when, a, b),
+      ),
+    );
   }
   const ends = [...stops, ...returns].map(({ state }) => state);
   const stopped = stops.map(({ state, how }) => ({ when: state.reached, how }));
@@ -85,7 +95,14 @@ function runSide(machine: Machine, inputs: Input[][]): Ending {
     pastBound,
     // Every other path ends in UB.
     returns: t.not(t.any([pastBound, ...stopped.map(({ when }) => when)])),
-    howStopped: stops.length > 0 ? selectAmong(stopped, ({ how }) => how, (when, a, b) => t.ite(when, a, b)) : undefined,
+    howStopped:
+      stops.length > 0
+        ? selectAmong(
+            stopped,
+            ({ how }) => how,
+            (when, a, b) => t.ite(when, a, b),
+          )
+        : undefined,
     callCount: (ends.length > 0 ? mergeStates(t, ends) : machine.state).calls,
     observed,
   };
@@ -105,7 +122,8 @@ function callObligations(t: Terms, sourceCalls: CallRecord[], targetCalls: CallR
   const obligations: Obligation[] = [];
   for (const source of sourceCalls.filter((call) => !call.pure)) {
     for (const target of targetCalls) {
-      if (target.pure || (source.key !== target.key && source.key.op === "const" && target.key.op === "const")) continue;
+      if (target.pure || (source.key !== target.key && source.key.op === "const" && target.key.op === "const"))
+        continue;
       const together = t.all([t.eq(source.key, target.key), source.state.reached, target.state.reached]);
       if (together === t.false) continue;
       if (!mayReplace(source, target)) {
@@ -127,7 +145,8 @@ function boundDoubt(world: World, side: Side, when: Term): void {
 }
 
 function requireComparable(source: Func, target: Func): void {
-  if (target.attributes.speculatable && !source.attributes.speculatable) unsupported("adding speculatable is not modelled", target.at);
+  if (target.attributes.speculatable && !source.attributes.speculatable)
+    unsupported("adding speculatable is not modelled", target.at);
 }
 
 export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
@@ -155,5 +174,13 @@ export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
       return other ? compare(t, t.and(before.returns, after.returns), { name, source: value, target: other }) : [];
     }),
   ];
-  return { world, source, target, inputs, precondition, sourceResult: [...before.observed.values()].at(-1), obligations: obligations.filter(({ holds }) => holds !== t.true) };
+  return {
+    world,
+    source,
+    target,
+    inputs,
+    precondition,
+    sourceResult: [...before.observed.values()].at(-1),
+    obligations: obligations.filter(({ holds }) => holds !== t.true),
+  };
 }

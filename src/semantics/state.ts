@@ -19,6 +19,10 @@ export function mergeStates(t: Terms, states: readonly State[]): State {
   const options = states.map((state) => ({ when: state.reached, state }));
   return {
     reached: t.any(states.map((state) => state.reached)),
-    calls: selectAmong(options, ({ state }) => state.calls, (when, a, b) => t.ite(when, a, b)),
+    calls: selectAmong(
+      options,
+      ({ state }) => state.calls,
+      (when, a, b) => t.ite(when, a, b),
+    ),
   };
 }

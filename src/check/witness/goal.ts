@@ -48,7 +48,9 @@ export class Goal {
     const { t } = world;
     const timing = (this.timing = new Timing(world.choices, choices, isExcuse ? [] : rivals));
     this.late = choices.filter((choice) => !timing.early.has(choice));
-    const proposer = new Proposer(world, sets, condition, choices, rivals, (choice, term) => timing.isLegal(choice, term));
+    const proposer = new Proposer(world, sets, condition, choices, rivals, (choice, term) =>
+      timing.isLegal(choice, term),
+    );
     const assignment = new Map<Choice, Term>();
     for (const choice of choices) {
       const options = proposer.options(choice, this.firstGuesses);
@@ -63,7 +65,13 @@ export class Goal {
 
   /** Whether the first guess is the only way to choose. */
   get isForced(): boolean {
-    return !this.sets.whole && this.choices.every((choice) => choice.cell && this.sets.members(choice.cell).every(({ read }) => read.variable === choice.cell!.base));
+    return (
+      !this.sets.whole &&
+      this.choices.every(
+        (choice) =>
+          choice.cell && this.sets.members(choice.cell).every(({ read }) => read.variable === choice.cell!.base),
+      )
+    );
   }
 
   /** The model as each strategy's reads see it. */
@@ -83,7 +91,8 @@ export class Goal {
       resolved.set(choice.variable, value);
       if (!choice.cell) continue;
       // A key that still holds a source choice may not name the cell that it will name in the end.
-      const isMember = this.options.get(choice)!.members.has(term) && !(choice.cell.key && this.holdsSourceChoice(value));
+      const isMember =
+        this.options.get(choice)!.members.has(term) && !(choice.cell.key && this.holdsSourceChoice(value));
       if (!isMember) condition = t.and(condition, this.sets.domain(choice));
     }
     return t.substitute([condition], resolved)[0];
@@ -140,7 +149,8 @@ export class Goal {
   }
 
   private search(start: Assignment, view: Model): Assignment | undefined {
-    for (const assignment of this.variations(start, this.late)) if (view.holds(this.instance(assignment))) return assignment;
+    for (const assignment of this.variations(start, this.late))
+      if (view.holds(this.instance(assignment))) return assignment;
     return undefined;
   }
 
@@ -170,10 +180,13 @@ export class Goal {
   /** Asks whether any choices at all meet the condition in the model, at every read of the result at once. */
   async solve(model: Model, ask: Ask): Promise<Answer> {
     const { t } = this.world;
-    if (this.isForced) return model.holds(this.met) ? { status: "sat", engine: "terms", model } : { status: "unsat", engine: "terms" };
-    const isShared = (choice: Choice): boolean => this.timing.early.get(choice)?.sees.every((cell) => !this.sets.varies(cell, model)) ?? false;
+    if (this.isForced)
+      return model.holds(this.met) ? { status: "sat", engine: "terms", model } : { status: "unsat", engine: "terms" };
+    const isShared = (choice: Choice): boolean =>
+      this.timing.early.get(choice)?.sees.every((cell) => !this.sets.varies(cell, model)) ?? false;
     const parts = this.views(model).map((view, i) => {
-      const rename = (choice: Choice): Term => (i === 0 || isShared(choice) ? choice.variable : t.variable(choice.kind, choice.variable.width));
+      const rename = (choice: Choice): Term =>
+        i === 0 || isShared(choice) ? choice.variable : t.variable(choice.kind, choice.variable.width);
       return this.inView(model, view, new Map(this.choices.map((choice) => [choice.variable, rename(choice)])));
     });
     return ask(t.all(parts));
@@ -198,12 +211,14 @@ export class Goal {
   /** Keeps what `solve` found. A strategy that can be completed is better than a new one. */
   async adopt(model: Model, values: Model, ask: Ask): Promise<void> {
     const [first] = this.strategies;
-    if (this.timing.early.size === 0) return this.addWitness(first, this.generalize(first.assignment, this.choices, model, values));
+    if (this.timing.early.size === 0)
+      return this.addWitness(first, this.generalize(first.assignment, this.choices, model, values));
     const views = this.views(model);
     const late = new Map(this.late.map(({ variable }) => [variable, variable]));
     for (const [i, strategy] of this.strategies.entries()) {
       const answer = await ask(concretize(this.world.t, this.withEarlyFixed(strategy), views[i], late));
-      if (answer.status === "sat") return this.addWitness(strategy, this.generalize(strategy.assignment, this.late, views[i], answer.model));
+      if (answer.status === "sat")
+        return this.addWitness(strategy, this.generalize(strategy.assignment, this.late, views[i], answer.model));
     }
     this.addStrategy(this.generalize(first.assignment, this.choices, model, values));
   }
@@ -211,14 +226,20 @@ export class Goal {
   private withEarlyFixed({ assignment }: Strategy): Term {
     const { t } = this.world;
     const resolved = new Map<Term, Term>();
-    for (const choice of this.timing.early.keys()) resolved.set(choice.variable, t.substitute([assignment.get(choice)!], resolved)[0]);
-    return t.substitute([t.all([this.condition, ...this.choices.map((choice) => this.sets.domain(choice))])], resolved)[0];
+    for (const choice of this.timing.early.keys())
+      resolved.set(choice.variable, t.substitute([assignment.get(choice)!], resolved)[0]);
+    return t.substitute(
+      [t.all([this.condition, ...this.choices.map((choice) => this.sets.domain(choice))])],
+      resolved,
+    )[0];
   }
 
   /** With the late choices left as variables: the goal is unmet where this is false for all their values. */
   quantified(): { readonly met: Term; readonly variables: readonly Term[] } {
     const { t } = this.world;
-    const met = t.any(this.strategies.map((strategy) => t.substitute([this.withEarlyFixed(strategy)], strategy.reads)[0]));
+    const met = t.any(
+      this.strategies.map((strategy) => t.substitute([this.withEarlyFixed(strategy)], strategy.reads)[0]),
+    );
     return { met, variables: this.late.map((choice) => choice.variable) };
   }
 }

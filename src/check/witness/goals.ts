@@ -23,7 +23,7 @@ const byAge = (a: Choice, b: Choice): number => a.variable.id - b.variable.id;
 /** The choices in a condition, and those that its source choices are keyed on or about. */
 function dependencies(world: World, condition: Term): Choice[] {
   const found = new Set<Choice>();
-  for (let roots = [condition]; roots.length > 0; ) {
+  for (let roots = [condition]; roots.length > 0;) {
     const added = world.choices.within(roots).filter((choice) => !found.has(choice));
     for (const choice of added) found.add(choice);
     roots = added.flatMap(({ side, cell, about = [], hints = [] }) => [
@@ -68,13 +68,17 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
   function goalFor(condition: Term, choices: Iterable<Choice>, isExcuse: boolean): Goal {
     const sorted = [...choices].sort(byAge);
     const own = sorted.filter((choice) => choice.side === "source");
-    const others = isExcuse ? [...rivals].filter((rival) => !rival.cell) : sorted.filter((choice) => choice.side === "target");
+    const others = isExcuse
+      ? [...rivals].filter((rival) => !rival.cell)
+      : sorted.filter((choice) => choice.side === "target");
     return new Goal(world, sets, condition, own, own.length > 0 ? others : [], isExcuse);
   }
 
   return {
     sets,
-    excuses: [...new Set(excuses)].filter((excuse) => excuse !== t.false).map((excuse) => goalFor(excuse, dependencies(world, excuse), true)),
+    excuses: [...new Set(excuses)]
+      .filter((excuse) => excuse !== t.false)
+      .map((excuse) => goalFor(excuse, dependencies(world, excuse), true)),
     groups: parts.map((part) => ({
       obligations: part.obligations,
       goal: goalFor(t.all(part.obligations.map(({ holds }) => holds)), part.choices, false),

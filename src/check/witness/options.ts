@@ -50,7 +50,11 @@ export class Proposer {
     const { base } = choice.cell;
     const found = this.sets.members(choice.cell).filter(({ read }) => this.isLegal(choice, read.variable));
     const sure = new Set(found.filter(({ when }) => when === t.true).map(({ read }) => read));
-    const ranked = this.rank(choice, found.map(({ read }) => read), (read) => sure.has(read));
+    const ranked = this.rank(
+      choice,
+      found.map(({ read }) => read),
+      (read) => sure.has(read),
+    );
     const conditions = new Map(found.map(({ read, when }) => [read, when]));
     const members = new Set([...ranked.map((read) => t.ite(conditions.get(read)!, read.variable, base)), base]);
     if (!this.sets.whole) return { terms: [...members], members };
@@ -61,8 +65,14 @@ export class Proposer {
   private rank(choice: Choice, rivals: Choice[], preferred: (rival: Choice) => boolean): Choice[] {
     if (rivals.length < 2) return rivals;
     const score = (rival: Choice): number =>
-      (preferred(rival) ? 2e6 : 0) + (this.present.has(rival) ? 1e6 : 0) + 4 * likeness(choice, rival) - 5 * (this.taken.get(rival) ?? 0);
-    const ranked = rivals.map((rival) => ({ rival, score: score(rival) })).sort((a, b) => b.score - a.score).map(({ rival }) => rival);
+      (preferred(rival) ? 2e6 : 0) +
+      (this.present.has(rival) ? 1e6 : 0) +
+      4 * likeness(choice, rival) -
+      5 * (this.taken.get(rival) ?? 0);
+    const ranked = rivals
+      .map((rival) => ({ rival, score: score(rival) }))
+      .sort((a, b) => b.score - a.score)
+      .map(({ rival }) => rival);
     this.taken.set(ranked[0], (this.taken.get(ranked[0]) ?? 0) + 1);
     return ranked;
   }
@@ -73,8 +83,13 @@ export class Proposer {
     const { width } = variable;
     if (kind === "call") return [...hints];
     const subject = about && t.substitute([about[0]], firstGuesses)[0];
-    const isTwin = (rival: Choice): boolean => (subject ? rival.about?.[0] === subject : rival.trail[0] === choice.trail[0]);
-    const alike = this.rank(choice, this.rivals.filter((rival) => rival.kind === kind && rival.variable.width === width && !rival.cell), isTwin);
+    const isTwin = (rival: Choice): boolean =>
+      subject ? rival.about?.[0] === subject : rival.trail[0] === choice.trail[0];
+    const alike = this.rank(
+      choice,
+      this.rivals.filter((rival) => rival.kind === kind && rival.variable.width === width && !rival.cell),
+      isTwin,
+    );
     const variablesOf = (rivals: Choice[]): Term[] => rivals.map((rival) => rival.variable);
 
     const free = this.choices.filter((each) => !each.cell || this.sets.whole);
