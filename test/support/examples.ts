@@ -55,10 +55,16 @@ export class ExampleTerms extends Terms {
 
   /** Throws `IllFormed` if the example makes no sense in this scope. */
   read(text: string): Term {
+    return this.asWritten(() => this.term(parse(text), this.scope.width));
+  }
+
+  asWritten(build: () => Term): Term {
     this.verbatim = true;
-    const term = this.term(parse(text), this.scope.width);
-    this.verbatim = false;
-    return term;
+    try {
+      return build();
+    } finally {
+      this.verbatim = false;
+    }
   }
 
   private varied(text: string, width: number, value: bigint, kind: "integer" | "float" | "size"): bigint {

@@ -1,5 +1,6 @@
 import { Model } from "../../src/smt/model";
 import { Random } from "../../src/smt/random";
+import { solve } from "../../src/smt/solve";
 import { variablesOf, type Term } from "../../src/smt/term";
 import { Terms } from "../../src/smt/terms";
 import { ExampleTerms, IllFormed, writtenScope, type Scope } from "./examples";
@@ -11,14 +12,19 @@ export interface Variation {
   term: Term;
 }
 
-export function instance(example: string, scope: Scope): Variation | undefined {
-  const t = new ExampleTerms(scope);
+function wellFormed(read: () => Term): Term | undefined {
   try {
-    return { t, term: t.read(example) };
+    return read();
   } catch (error) {
     if (error instanceof IllFormed) return undefined;
     throw error;
   }
+}
+
+export function instance(example: string, scope: Scope): Variation | undefined {
+  const t = new ExampleTerms(scope);
+  const term = wellFormed(() => t.read(example));
+  return term && { t, term };
 }
 
 /** The example as written, then at widths 1 to 4 and in tiny formats, with other literals and slices. Each comes once. */
@@ -69,4 +75,24 @@ export function assertEqual(a: Term, b: Term, models: Iterable<Model> = modelsOf
     if (a.width === b.width && model.value(a) === model.value(b)) continue;
     throw new Error(`${show(a)} differs from ${show(b)} at ${showModel(model)}`);
   }
+}
+
+/**
+ * Asks Z3 whether the two sides of each example are equal, at a width too large to enumerate. Z3 cannot finish
+ * products and quotients of wide variables, so those stay narrow.
+ */
+export async function z3FindsEqual(
+  examples: readonly string[],
+  sides: (example: Variation) => [Term, Term] | undefined,
+) {
+  const width = examples.some((example) => /mul|div|rem/.test(example)) ? 6 : 32;
+  for (const scope of [{ width, f: tinyFormats[3], g: tinyFormats[2] }, writtenScope]) {
+    const t = new ExampleTerms(scope);
+    const written = examples.flatMap((example) => wellFormed(() => t.read(example)) ?? []);
+    const pairs = written.map((term) => sides({ t, term })).filter((pair) => pair !== undefined);
+    if (pairs.length === 0) continue;
+    const formula = t.asWritten(() => t.any(pairs.map(([a, b]) => t.ne(a, b))));
+    return (await solve({ t, formula }, { deadline: Infinity, engines: ["z3"] })).status === "unsat";
+  }
+  return false;
 }

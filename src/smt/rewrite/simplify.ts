@@ -4,6 +4,7 @@ import { arithmeticRewrites } from "./arithmetic";
 import { bitwiseRewrites } from "./bitwise";
 import { choiceRewrites } from "./choices";
 import { comparisonRewrites } from "./comparisons";
+import { quotientRewrites } from "./quotients";
 import type { Rewrite } from "./rewrite";
 import { sliceRewrites } from "./slices";
 
@@ -14,6 +15,7 @@ export const rewrites: readonly Rewrite[] = [
   ...sliceRewrites,
   ...arithmeticRewrites,
   ...comparisonRewrites,
+  ...quotientRewrites,
 ];
 
 const byOperation = new Map<Op, Rewrite["to"][]>();

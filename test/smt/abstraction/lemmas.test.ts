@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lemmas, type Lemma } from "../../../src/smt/abstraction/lemmas";
 import { writtenScope } from "../../support/examples";
-import { assertEqual, instance, variations, type Variation } from "../../support/variations";
+import { assertEqual, instance, variations, z3FindsEqual, type Variation } from "../../support/variations";
 
 function stated({ fact }: Lemma, { t, term }: Variation) {
   const [a, b = a, c = a] = term.args;
@@ -20,4 +20,8 @@ describe.each(lemmas)("$name", (lemma) => {
       assertEqual(stated(lemma, variation) ?? variation.t.true, variation.t.true);
     }
   });
+
+  test("holds according to Z3", async () => {
+    expect(await z3FindsEqual(lemma.examples, (each) => [stated(lemma, each) ?? each.t.true, each.t.true])).toBe(true);
+  }, 120_000);
 });
