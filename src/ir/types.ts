@@ -73,6 +73,12 @@ export const voidType: Type = { kind: "void" };
 
 export const scalarOf = (type: Type): Type => (type.kind === "vector" ? type.element : type);
 
+/** Whether the type is open, or holds one that is. */
+export const isOpen = (type: Type): boolean =>
+  type.kind === "open" ||
+  ("element" in type && isOpen(type.element)) ||
+  (type.kind === "struct" && type.fields.some(isOpen));
+
 /** The size of an integer or float as LLVM counts it. */
 export function bitSize(type: IntegerType | FloatType): number {
   if (type.kind === "integer") return type.width;

@@ -90,7 +90,7 @@ export function buildRule(name: string, syntax: RuleSyntax): { rule: Rule; redun
     expectRefuted: syntax.expectRefuted,
     minnum: syntax.minnum,
   };
-  return { rule: { ...rule, openTypes: markWideTypes(rule) }, redundant: inference.redundant };
+  return { rule: { ...rule, openTypes: markWideTypes(rule) }, redundant: inference.redundant() };
 }
 
 function tieReturns(source: InstructionDraft, target: InstructionDraft, inference: Inference): void {

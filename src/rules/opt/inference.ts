@@ -21,8 +21,7 @@ interface Cast {
 
 /** Gathers what one rule says of its types, and then solves for them. */
 export class Inference {
-  /** The written types that the rest of the rule, and the written types before them, already imply. */
-  readonly redundant: Annotation[] = [];
+  private readonly implied: { readonly annotation: Annotation; readonly openShape?: Shape }[] = [];
   readonly resolver = new Resolver();
   /** Each returns false while it does not know enough. */
   private steps: { readonly run: () => boolean; readonly waitsFor: Typed }[] = [];
@@ -38,7 +37,9 @@ export class Inference {
   annotate(value: Typed, annotation: Annotation | undefined): void {
     if (!annotation) return;
     this.defer(value, () => {
-      if (isSettled(value.slot, annotation.type)) this.redundant.push(annotation);
+      const shape = find(value.slot.shape);
+      if (isSettled(value.slot, annotation.type))
+        this.implied.push({ annotation, openShape: shape.form ? undefined : shape });
       if (unify(value.slot, slotOf(annotation.type))) return true;
       const [written, inferred] = [typeName(annotation.type), describe(value.slot)];
       return illFormed(
@@ -140,6 +141,16 @@ export class Inference {
     for (const { condition, result } of this.selects)
       if (!isVector(result)) find(condition.slot.shape).form ??= "scalar";
     for (const select of this.selects) if (find(select.condition.slot.shape).form !== "scalar") tie(select);
+  }
+
+  /** The written types that the rest of the rule, and the written types before them, already imply. */
+  redundant(): Annotation[] {
+    // An open shape becomes a scalar, except in the condition of a `select` of vectors.
+    const ofVectors = this.selects.filter(({ result }) => isVector(result));
+    const conditions = new Set(ofVectors.map(({ condition }) => find(condition.slot.shape)));
+    return this.implied
+      .filter(({ openShape }) => !openShape || !conditions.has(find(openShape)))
+      .map(({ annotation }) => annotation);
   }
 
   typeOf({ slot, label, at }: Typed): Type {

@@ -1,9 +1,9 @@
 import type { FloatLiteral, Value } from "../../ir/code";
 import { illFormed, type Position } from "../../ir/position";
-import { boolean, float, floatFormats, scalarOf, typeName, type FloatType, type Type } from "../../ir/types";
+import { bitSize, boolean, float, floatFormats, scalarOf, typeName } from "../../ir/types";
+import type { FloatName, FloatType, Type } from "../../ir/types";
 import { allOnes } from "../../smt/bits";
-import { classify, decode, encode } from "../../smt/float/exact";
-import { infinityBits, widthOf } from "../../smt/float/format";
+import { convertExactly, hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
 import { leastWidthFor } from "../typeDemands";
 import { isFloat, Kind, openSlot, slotOf, type Slot } from "./slots";
 
@@ -16,8 +16,6 @@ export interface Literal {
 /** Room for any value of the widest integer, and for any `fp128`. */
 const mostDigits = 20_000;
 const largestExponent = 5_000;
-
-export const rawFloatLetters = { H: "half", R: "bfloat", K: "x86_fp80", L: "fp128" } as const;
 
 const floatLiteral = (literal: FloatLiteral): Literal => ({
   slot: openSlot(Kind.float),
@@ -45,7 +43,8 @@ export function wordLiteral(word: string, negative = false): Literal | undefined
 export function numberLiteral(text: string, negative: boolean, at: Position): Literal {
   if (text.length > mostDigits) illFormed(`a number of more than ${mostDigits} digits`, at);
   const [, letter, digits] = /^0x([HRKL])([0-9a-fA-F]+)$/.exec(text) ?? [];
-  if (letter && !negative) return rawFloat(float(rawFloatLetters[letter as keyof typeof rawFloatLetters]), digits, at);
+  const raw = letter && Object.keys(hexLetters).find((name) => hexLetters[name] === letter);
+  if (raw && !negative) return rawFloat(float(raw as FloatName), digits, at);
   if (!/^(?:\d+|0x[0-9a-fA-F]+)$/.test(text)) return floatLiteral({ negative, ...decimal(text, at) });
   const magnitude = BigInt(text);
   const slot = openSlot(Kind.number);
@@ -60,7 +59,9 @@ export function numberLiteral(text: string, negative: boolean, at: Position): Li
     if (!text.startsWith("0x"))
       return { kind: "float", literal: { negative, numerator: magnitude, denominator: 1n }, type };
     if (scalar.kind !== "float" || negative) illFormed("the bits of a float need a named type and no sign", at);
-    const bits = text.length === 18 ? fromDouble(magnitude, scalar) : fromBits(magnitude, scalar);
+    // LLVM writes a float of any type as the sixteen digits of a double that equals it.
+    const bits =
+      text.length === 18 ? convertExactly(magnitude, floatFormats.double, scalar.format) : fromBits(magnitude, scalar);
     return bits === undefined
       ? illFormed(`${text} is no value of type ${scalar.name}`, at)
       : { kind: "encoding", bits, type };
@@ -83,30 +84,16 @@ function decimal(text: string, at: Position): { numerator: bigint; denominator: 
 }
 
 function rawFloat(type: FloatType, digits: string, at: Position): Literal {
-  const ordered = type.name === "fp128" ? digits.slice(16) + digits.slice(0, 16) : digits;
-  const bits = type.name === "fp128" && digits.length !== 32 ? undefined : fromBits(BigInt(`0x${ordered}`), type);
+  const written = BigInt(`0x${digits}`);
+  const isWide = type.name === "fp128";
+  const bits = isWide && digits.length !== 32 ? undefined : fromBits(isWide ? swapHalves(written) : written, type);
   if (bits === undefined) illFormed(`these bits are no value of type ${type.name}`, at);
   return { slot: slotOf(type, {}), at: (whole) => ({ kind: "encoding", bits, type: whole }) };
 }
 
-function fromBits(bits: bigint, { name, format }: FloatType): bigint | undefined {
-  if (name !== "x86_fp80") return bits >> BigInt(widthOf(format)) ? undefined : bits;
-  const top = bits >> 64n;
-  const isCanonical = ((bits >> 63n) & 1n) === (top & 0x7fffn ? 1n : 0n);
-  return isCanonical && top <= 0xffffn ? (top << 63n) | (bits & allOnes(63)) : undefined;
-}
-
-/** LLVM writes a float of any type as the sixteen digits of a double that equals it. */
-function fromDouble(bits: bigint, { format }: FloatType): bigint | undefined {
-  const { double } = floatFormats;
-  if (!/nan|inf/.test(classify(double, bits))) {
-    const converted = encode(format, decode(double, bits));
-    return encode(double, decode(format, converted)) === bits && !classify(format, converted).endsWith("inf")
-      ? converted
-      : undefined;
-  }
-  const shift = BigInt(format.fraction - double.fraction);
-  const payload = bits & allOnes(double.fraction);
-  if ((payload << shift) >> shift !== payload) return undefined;
-  return ((bits >> 63n) << BigInt(widthOf(format) - 1)) | infinityBits(format) | (payload << shift);
+function fromBits(bits: bigint, type: FloatType): bigint | undefined {
+  if (bits >> BigInt(bitSize(type))) return undefined;
+  if (type.name !== "x86_fp80") return bits;
+  const encoding = ((bits >> 64n) << 63n) | (bits & allOnes(63));
+  return withIntegerBit(encoding) === bits ? encoding : undefined;
 }

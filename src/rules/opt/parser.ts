@@ -1,12 +1,11 @@
 import { EmbeddedActionsParser, EOF, tokenLabel, type IParserErrorMessageProvider, type IToken } from "chevrotain";
-import type { Lexer } from "chevrotain";
 import { limits } from "../../ir/limits";
 import { illFormed, type Position } from "../../ir/position";
 import type { Type } from "../../ir/types";
 import { positionIn, type Line } from "./split";
 import { comparisonLevel, isConstantName, literalWords, precedences, prefixLevel } from "./syntax";
 import type { Annotation, Expression, Name, Operand, Statement } from "./syntax";
-import { createLexer, type Tokens } from "./tokens";
+import { createTokenizer, type Tokenizer, type Tokens } from "./tokens";
 import { scalarType, sequenceType, structType } from "./typeSyntax";
 
 const shown = (token: IToken): string => (token.tokenType === EOF ? "the end of the line" : `'${token.image}'`);
@@ -27,16 +26,16 @@ const operandLevel = comparisonLevel + 1;
 
 /** Parses one line at a time. It knows no opcodes: every instruction has one general form, which is checked later. */
 export class LineParser extends EmbeddedActionsParser {
-  private readonly lexer: Lexer;
+  private readonly tokenize: Tokenizer["tokenize"];
   private readonly t: Tokens;
   private line!: Line;
   private nesting = 0;
 
   /** `validate` has chevrotain check the grammar itself, which is slow. */
   constructor(validate = false) {
-    const { lexer, tokens } = createLexer(validate);
+    const { tokenize, tokens } = createTokenizer();
     super(Object.values(tokens), { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: messages });
-    this.lexer = lexer;
+    this.tokenize = tokenize;
     this.t = tokens;
     this.performSelfAnalysis();
   }
@@ -52,18 +51,13 @@ export class LineParser extends EmbeddedActionsParser {
   private parse<T>(line: Line, rule: () => T): T {
     this.line = line;
     this.nesting = 0;
-    const text = line.text.slice(line.start);
-    const { tokens, errors } = this.lexer.tokenize(text);
-    if (errors.length > 0) {
-      const character = String.fromCodePoint(text.codePointAt(errors[0].offset) ?? 0);
-      illFormed(`unexpected character ${JSON.stringify(character)}`, positionIn(line, line.start + errors[0].offset));
-    }
+    const tokens = this.tokenize(line);
     this.input = tokens;
     const result = rule();
     const [error] = this.errors;
     if (!error) return result;
     const last = tokens.at(-1);
-    const end = line.start + (last ? endOf(last) : 0);
+    const end = last ? endOf(last) : line.start;
     return illFormed(error.message, error.token.tokenType === EOF ? positionIn(line, end) : this.at(error.token));
   }
 
@@ -269,7 +263,7 @@ export class LineParser extends EmbeddedActionsParser {
   }
 
   private at(token: IToken): Position {
-    return positionIn(this.line, this.line.start + token.startOffset);
+    return positionIn(this.line, token.startOffset);
   }
 
   private name(token: IToken): Name {

@@ -2,6 +2,7 @@ import { functionPromises } from "../../ir/attributes";
 import type { Instruction, Value } from "../../ir/code";
 import { instructions } from "../../semantics/instructions";
 import { fastMathFlags, type Description } from "../../semantics/signature";
+import { printInstruction } from "../ll/print";
 import { sigilled, typedValue, valueText, writtenType, type Style } from "./printValue";
 import { spelling } from "./vocabulary";
 
@@ -9,6 +10,7 @@ const spaced = (...words: (string | undefined | false)[]): string => words.filte
 
 /** With every type that is known. What `.opt` lacks, such as `phi`, is written as in LLVM IR. */
 export function instructionText(instruction: Instruction, style: Style): string {
+  if (instruction.labels) return printInstruction(instruction, style.typing);
   const { op, result, flags, predicate } = instruction;
   const align = instruction.align ?? instruction.operandAttributes?.find((of) => of.align)?.align;
   const isFast = fastMathFlags.every((flag) => flags.includes(flag));
@@ -22,9 +24,8 @@ export function instructionText(instruction: Instruction, style: Style): string 
 }
 
 function operandsText(instruction: Instruction, style: Style, align: string): string {
-  const { op, operands, labels = [], call } = instruction;
+  const { op, operands, call } = instruction;
   const typed = (value: Value): string => typedValue(value, style);
-  const label = (name: string): string => `label ${sigilled("%", name)}`;
   const type = writtenType(instruction.type, style);
   switch (op) {
     case "call": {
@@ -37,15 +38,6 @@ function operandsText(instruction: Instruction, style: Style, align: string): st
         ...functionPromises.filter((promise) => promises[promise]),
       );
     }
-    case "phi":
-      return spaced(
-        type,
-        operands.map((value, index) => `[${valueText(value, style)}, ${sigilled("%", labels[index])}]`).join(", "),
-      );
-    case "switch": {
-      const cases = operands.slice(1).map((value, index) => `${typed(value)}, ${label(labels[index + 1])}`);
-      return `${typed(operands[0])}, ${label(labels[0])} [${cases.join(" ")}]`;
-    }
     case "ret":
       return operands.length === 0 ? "void" : typed(operands[0]);
   }
@@ -56,7 +48,6 @@ function operandsText(instruction: Instruction, style: Style, align: string): st
     ...(leading ? [leading] : []),
     ...operands.map((value, index) => (typesFirstOnly && index > 0 ? valueText(value, style) : typed(value))),
     ...(instruction.indices ?? []),
-    ...labels.map(label),
   ];
   return spaced(
     items.join(", ") + align,

@@ -1,14 +1,13 @@
-import type { Func, Instruction } from "../../ir/code";
+import type { Func, Instruction, Value } from "../../ir/code";
 import { InputProblem, unsupported } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
+import { testsOf } from "../typeDemands";
 import { buildRule } from "./build";
 import { earlierMark } from "./inherit";
 import { instructionText } from "./printInstruction";
-import { conditionText, type Style } from "./printValue";
+import { conditionText, valueText, type Style } from "./printValue";
 import { parseRule } from "./sections";
 import { splitRules } from "./split";
-
-const style: Style = { typing: [], typesInside: true };
 
 /**
  * A text that reads back as the same rule, with only the types that it needs. Throws `unsupported` for what `.opt`
@@ -16,7 +15,19 @@ const style: Style = { typing: [], typesInside: true };
  */
 export function printOptRule(rule: Rule): string {
   for (const side of [rule.source, rule.target]) refuseInexpressible(side, rule);
-  const [source, target] = rule.language === "ll" ? sidesOfFunctions(rule) : sidesOfRule(rule);
+  const defined = new Map<Value, string>();
+  const style: Style = { typing: [], typesInside: true, defined };
+  const definitions: string[][] = [[], []];
+  const symbols = new Set(rule.symbols.map(({ name }) => name));
+  let number = 0;
+  for (const { value, inSource } of rule.language === "opt" ? sharedValues(rule) : []) {
+    do number++;
+    while (symbols.has(`C${number}`));
+    definitions[inSource ? 0 : 1].push(`C${number} = ${valueText(value, style)}`);
+    defined.set(value, `C${number}`);
+  }
+  const sides = rule.language === "ll" ? sidesOfFunctions(rule, style) : sidesOfRule(rule, style);
+  const [source, target] = sides.map((side, index) => [...definitions[index], ...side]);
   const usesMinnum = [rule.source, rule.target].some((side) =>
     codeOf(side).some(({ op }) => /^llvm\..*(?:m(?:in|ax)num|reduce\.fm(?:in|ax))$/.test(op)),
   );
@@ -40,7 +51,27 @@ export function printOptRule(rule: Rule): string {
 
 const codeOf = (side: Func): readonly Instruction[] => side.blocks[0].instructions;
 
-function sidesOfRule(rule: Rule): string[][] {
+/** The definitions of constants that are used more than once, inner ones first. Written out, they could differ in type. */
+function sharedValues(rule: Rule): { value: Value; inSource: boolean }[] {
+  const seen = new Map<Value, { value: Value; inSource: boolean; uses: number; mayDiffer: boolean }>();
+  const visit = (value: Value, inSource: boolean, isInner: boolean): void => {
+    if (value.kind === "register" || value.kind === "symbol") return;
+    if (value.kind === "expression" && !seen.has(value)) {
+      for (const operand of value.operation.operands) visit(operand, inSource, true);
+    }
+    const { uses = 0, mayDiffer = value.kind === "expression", inSource: first = inSource } = seen.get(value) ?? {};
+    seen.set(value, { value, inSource: first, uses: uses + 1, mayDiffer: mayDiffer || isInner });
+  };
+  for (const side of [rule.source, rule.target]) {
+    for (const { operands, inherited } of codeOf(side)) {
+      if (!inherited) for (const operand of operands) visit(operand, side === rule.source, false);
+    }
+  }
+  for (const test of testsOf(rule.precondition)) visit(test, false, true);
+  return [...seen.values()].filter(({ uses, mayDiffer }) => uses > 1 && mayDiffer);
+}
+
+function sidesOfRule(rule: Rule, style: Style): string[][] {
   const rename = (name: string): string => (name.endsWith(earlierMark) ? name.slice(0, -1) : name);
   return [rule.source, rule.target].map((side) =>
     codeOf(side)
@@ -50,7 +81,7 @@ function sidesOfRule(rule: Rule): string[][] {
 }
 
 /** Two functions share only their parameters and their result, so the target's other registers get names of their own. */
-function sidesOfFunctions({ source, target }: Rule): string[][] {
+function sidesOfFunctions({ source, target }: Rule, style: Style): string[][] {
   let [before, after] = [codeOf(source), codeOf(target)];
   const names = new Map(target.parameters.map(({ name }, index) => [name, source.parameters[index].name]));
   const taken = new Set([...names.values(), ...before.map(({ result }) => result)]);
@@ -109,6 +140,8 @@ function withoutRedundantTypes(lines: string[], rule: Rule): string[] {
     for (const { at, length } of [...redundant].sort((a, b) => b.at.column - a.at.column)) {
       const line = lines[at.line - 1];
       const [head, tail] = [line.slice(0, at.column - 1), line.slice(at.column - 1 + length)];
+      // Without its type, a struct literal would be read as one.
+      if (tail.startsWith(" {")) continue;
       lines[at.line - 1] = tail === "" ? head.replace(/ to $/, "") : head + tail.replace(/^,? /, "");
     }
     return lines;

@@ -1,9 +1,10 @@
 import type { FloatLiteral, Operation, Value } from "../../ir/code";
 import type { Condition } from "../../ir/rule";
-import { resolveType, scalarOf, typeName, type FloatType, type Type, type Typing } from "../../ir/types";
+import { isOpen, resolveType, scalarOf, typeName, type FloatType, type Type, type Typing } from "../../ir/types";
 import { allOnes, topBit } from "../../smt/bits";
 import { classify, decode } from "../../smt/float/exact";
 import { defaultNaNBits, widthOf } from "../../smt/float/format";
+import { hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
 import { comparisonLevel, precedences, prefixLevel } from "./syntax";
 import { flagTests, floatMeanings, infixOperators, spelling } from "./vocabulary";
 
@@ -11,17 +12,14 @@ export interface Style {
   readonly typing: Typing;
   /** Write the type of each argument and element, for `printOptRule` to keep those that are needed. */
   readonly typesInside?: boolean;
+  /** The values to show as defined constants. */
+  readonly defined?: ReadonlyMap<Value, string>;
   /** How to show a register's name. */
   readonly rename?: (name: string) => string;
 }
 
 export const sigilled = (sigil: string, name: string): string =>
   /^[\w.$']+$/.test(name) ? sigil + name : `${sigil}"${name}"`;
-
-const isOpen = (type: Type): boolean =>
-  type.kind === "open" ||
-  ("element" in type && isOpen(type.element)) ||
-  (type.kind === "struct" && type.fields.some(isOpen));
 
 /** The type's name, unless it is open and so cannot be written. */
 export function writtenType(type: Type, { typing }: Style): string | undefined {
@@ -36,6 +34,8 @@ export function typedValue(value: Value, style: Style): string {
 
 /** In parentheses if its operator binds less tightly than `level`. */
 export function valueText(value: Value, style: Style, level = comparisonLevel + 1): string {
+  const definedAs = style.defined?.get(value);
+  if (definedAs !== undefined) return definedAs;
   const type = resolveType(value.type, style.typing);
   const scalar = scalarOf(type);
   switch (value.kind) {
@@ -124,11 +124,11 @@ function encodingText(bits: bigint, { name, format }: FloatType): string {
     const decimal = floatText({ negative, numerator: significand << up, denominator: 1n << down });
     if (decimal.length <= 14) return decimal;
   }
-  const hex = (value: bigint, digits: number): string => value.toString(16).toUpperCase().padStart(digits, "0");
-  if (name === "fp128") return `0xL${hex(bits & allOnes(64), 16)}${hex(bits >> 64n, 16)}`;
-  if (name !== "x86_fp80") return `0x${name === "half" ? "H" : name === "bfloat" ? "R" : ""}${hex(bits, width / 4)}`;
-  const top = bits >> 63n;
-  return `0xK${hex(top, 4)}${hex((bits & allOnes(63)) | (top & 0x7fffn ? topBit(64) : 0n), 16)}`;
+  const raw = name === "fp128" ? swapHalves(bits) : name === "x86_fp80" ? withIntegerBit(bits) : bits;
+  return `0x${hexLetters[name] ?? ""}${raw
+    .toString(16)
+    .toUpperCase()
+    .padStart(Math.ceil(width / 4), "0")}`;
 }
 
 export function conditionText(condition: Condition, style: Style): string {

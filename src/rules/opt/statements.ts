@@ -1,7 +1,8 @@
 import type { Instruction, Operation } from "../../ir/code";
 import { illFormed, unsupported } from "../../ir/position";
-import { scalarOf, typeName } from "../../ir/types";
+import { isOpen, scalarOf, typeName } from "../../ir/types";
 import { fastMathFlags, type Signature } from "../../semantics/signature";
+import { typeOperation } from "../ll/typecheck";
 import { didYouMean, nearestName } from "../nearest";
 import { requireCount, type Draft } from "./expressions";
 import type { Typed } from "./inference";
@@ -52,6 +53,7 @@ export function readStatement(written: Statement, readers: Readers): Instruction
     if (scalar.kind === "integer" && scalar.width % multiple !== 0)
       illFormed(`${entry.key} needs a multiple of ${multiple} bits`, at);
     if (predicate !== undefined) instruction = { ...instruction, predicate };
+    if (isPlainLlvm(instruction, entry)) typeOperation(instruction);
     return statement.align ? aligned(instruction, statement.align) : instruction;
   };
   return { entry, result, operands: parts.operands, finish };
@@ -139,6 +141,13 @@ function bySignature(entry: Entry, signature: Signature, statement: Statement, r
     );
   }
   return { operands };
+}
+
+/** Whether what LLVM's verifier asks beyond a signature, as of a shuffle's mask, can be checked as it is for `.ll`. */
+function isPlainLlvm({ op, type, operands }: Instruction, { signature }: Entry): boolean {
+  if (op === "shufflevector") return true;
+  if (!op.startsWith("llvm.") || isOpen(type) || operands.some((operand) => isOpen(operand.type))) return false;
+  return (signature?.immediates ?? []).every((index) => operands[index].kind === "integer");
 }
 
 function aligned(instruction: Instruction, written: Name): Instruction {

@@ -1,9 +1,11 @@
-import { createToken, Lexer, type TokenType } from "chevrotain";
+import { createToken, type IToken, type TokenType } from "chevrotain";
+import { illFormed } from "../../ir/position";
 import { floatFormats } from "../../ir/types";
+import { positionIn, type Line } from "./split";
 
 const categories = { Infix: "an operator", Prefix: "an operator" };
 
-/** In the order in which they are tried: the label for messages, the pattern and any categories. */
+/** In the order in which they are tried: the label for messages, the pattern, which captures nothing, and any categories. */
 const patterns = {
   Register: ["a register", /%(?!u(?:[ \t]*[(~]|[ \t]+(?!to\b)[\w-]))(?:[\w.$]+|"[^"\n]*")/],
   Comma: ["','", /,/],
@@ -29,31 +31,39 @@ const patterns = {
 
 export type Tokens = Readonly<Record<keyof typeof patterns | keyof typeof categories, TokenType>>;
 
-export function createLexer(validate: boolean): { lexer: Lexer; tokens: Tokens } {
+export interface Tokenizer {
+  readonly tokens: Tokens;
+  readonly tokenize: (line: Line) => IToken[];
+}
+
+const space = /\s+|;[^\n]*|\\(?=[ \t]*(?:[;\n]|$))/;
+
+/** Joins the patterns into one. Building Chevrotain's own lexer takes longer than reading most files does. */
+export function createTokenizer(): Tokenizer {
   const tokens: Record<string, TokenType> = {};
-  for (const [name, label] of Object.entries(categories))
-    tokens[name] = createToken({ name, label, pattern: Lexer.NA });
-  for (const [name, [label, pattern, ...kinds]] of Object.entries(patterns)) {
-    tokens[name] = createToken({
-      name,
-      label,
-      pattern,
-      line_breaks: false,
-      categories: kinds.map((kind) => tokens[kind]),
-    });
-  }
-  const space = createToken({
-    name: "Space",
-    pattern: /\s+|;[^\n]*|\\(?=[ \t]*(?:[;\n]|(?![^])))/,
-    line_breaks: false,
-    group: Lexer.SKIPPED,
-  });
-  // `safeMode` skips an analysis of the patterns that costs more at start-up than it saves on most files.
-  const lexer = new Lexer([space, ...Object.values(tokens)], {
-    positionTracking: "onlyOffset",
-    safeMode: true,
-    recoveryEnabled: false,
-    skipValidations: !validate,
-  });
-  return { lexer, tokens: tokens as Tokens };
+  for (const [name, label] of Object.entries(categories)) tokens[name] = createToken({ name, label });
+  const kinds = Object.entries(patterns).map(
+    ([name, [label, , ...within]]) =>
+      (tokens[name] = createToken({ name, label, categories: within.map((kind) => tokens[kind]) })),
+  );
+  const groups = Object.values(patterns).map(([, { source }]) => `(${source})`);
+  const next = new RegExp([space.source, ...groups].join("|"), "y");
+  const tokenize = (line: Line): IToken[] => {
+    const found: IToken[] = [];
+    for (
+      let startOffset = (next.lastIndex = line.start);
+      startOffset < line.text.length;
+      startOffset = next.lastIndex
+    ) {
+      const match = next.exec(line.text);
+      if (!match) {
+        const character = String.fromCodePoint(line.text.codePointAt(startOffset)!);
+        illFormed(`unexpected character ${JSON.stringify(character)}`, positionIn(line, startOffset));
+      }
+      const tokenType = kinds[match.indexOf(match[0], 1) - 1];
+      if (tokenType) found.push({ image: match[0], startOffset, tokenType, tokenTypeIdx: tokenType.tokenTypeIdx! });
+    }
+    return found;
+  };
+  return { tokens: tokens as Tokens, tokenize };
 }
