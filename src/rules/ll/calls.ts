@@ -6,7 +6,7 @@ import { bothAttributes, noAttributes, readValueAttributes } from "./attributes"
 import { checkFloatResult, isFastMath, readFlags } from "./flags";
 import { bothFunctionAttributes, isConvention, readConvention, readFunctionAttributes } from "./function-attributes";
 import { readHeader, type Header } from "./header";
-import { intrinsicKey, upgradeArguments, type Argument } from "./intrinsics";
+import { builtInAttributes, intrinsicKey, upgradeArguments, type Argument } from "./intrinsics";
 import { readOnce } from "./module";
 import { nameOf } from "./names";
 import type { Unfinished } from "./operations";
@@ -19,8 +19,8 @@ import { pointer, readAddressSpace, readResultType, readType, readValueType, sam
 import { readValue } from "./values";
 
 /** Nothing, for a symbol that is not a function. */
-export const readDeclaration = readOnce((module, entity): (Header & { omissions: Omission[] }) | undefined => {
-  const symbol = readSymbol(module, entity);
+export const readDeclaration = readOnce((entity, module): (Header & { omissions: Omission[] }) | undefined => {
+  const symbol = readSymbol(entity);
   if (symbol.kind !== "function") return undefined;
   const scope = new Scope(module);
   return { ...readHeader(scope, symbol.syntax, "callee"), omissions: scope.omissions };
@@ -44,7 +44,7 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
   const { callee } = site.call;
   const name = callee.kind === "global" ? callee.name : "";
   const entity = module.find("@", name);
-  const declared = entity && readDeclaration(module, entity);
+  const declared = entity && readDeclaration(entity);
   if (declared && !matchesDeclaration(site, declared)) {
     if (name.startsWith("llvm."))
       module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
@@ -56,6 +56,11 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
   if (syntax.bundles.length > 0)
     module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
   if (name !== "") scope.globals.add(name);
+  const builtIn = builtInAttributes(name);
+  if (builtIn) {
+    const call = { ...site.call, attributes: bothFunctionAttributes(builtIn, site.call.attributes) };
+    return finish(scope, { ...site, call }, "call", at);
+  }
   if (!declared) return finish(scope, site, "call", at);
   if (declared.attributes.convention !== site.call.attributes.convention) {
     module.unsupported("a call whose convention differs from its callee's", syntax.callee.at);

@@ -1,6 +1,6 @@
+import type { Module } from "./module";
 import { decodeName } from "./names";
 import type { Span } from "./parse";
-import type { Source } from "./source";
 
 export type EntityKind =
   | "define"
@@ -21,6 +21,7 @@ export type EntityKind =
 
 /** One top-level item. The span holds what the grammar reads: a function's header, or what follows an `=`. */
 export interface Entity extends Span {
+  readonly source: Module;
   readonly kind: EntityKind;
   /** Without its sigil; empty if there is none. */
   name: string;
@@ -50,7 +51,7 @@ const topLevelItem = /;[^\n]*|\/\*[^]*?(?:\*\/|$)|[{()]|[@%!$^]?"[^"\n]*"|[@%!$^
 const bracedItem = /;[^\n]*|\/\*[^]*?(?:\*\/|$)|[{}]|"[^"\n]*"|\n[ \t]*(?=de(?:fine|clare)[ \t])/g;
 
 /** Finds where each entity lies without parsing it, so that a fault in one leaves the others readable. */
-export function splitEntities(source: Source): Entity[] {
+export function splitEntities(source: Module): Entity[] {
   const { text } = source;
   const patterns = openers.map(([kind, pattern]) => ({ kind, pattern: new RegExp(pattern, "y") }));
   let current: Entity = { kind: "preamble", name: "", source, offset: 0, start: 0, end: text.length };

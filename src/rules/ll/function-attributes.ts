@@ -51,7 +51,7 @@ const olderMemory = new Map<string, MemoryEffects>([
   ["inaccessiblemem_or_argmemonly", { ...everywhere("readwrite"), other: "none" }],
 ]);
 
-export const readAttributeGroup = readOnce((_, entity) => parse("attributeGroup", entity));
+export const readAttributeGroup = readOnce((entity) => parse("attributeGroup", entity));
 
 export function isConvention({ name }: AttributeSyntax): boolean {
   return /^(?:\w*cc|(?:ptx|spir|amdgpu|aarch64|cheriot)_\w+|riscv_v\w+|cc\d+)$/.test(name.image);
@@ -73,9 +73,7 @@ export function readFunctionAttributes(
   const { module } = scope;
   // LLVM reads a group that is never defined as empty.
   const expanded = list.flatMap((each) =>
-    each.name.image[0] === "#"
-      ? module.findAll("#", nameOf(each.name)).flatMap((group) => readAttributeGroup(module, group))
-      : each,
+    each.name.image[0] === "#" ? module.findAll("#", nameOf(each.name)).flatMap(readAttributeGroup) : each,
   );
   let attributes: FunctionAttributes = {};
   for (const syntax of expanded) {
@@ -146,7 +144,9 @@ function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): Memo
   const either = (a: Access, b: Access): Access => (a === b || b === "none" ? a : a === "none" ? b : "readwrite");
   // `errno` is folded into the other memory, which then promises less than was written.
   if (at("errnomem") !== at("")) scope.omit("inert", { ...syntax.name, image: `memory(${joined(syntax)})` }, holder);
-  const inaccessible = ["inaccessiblemem", "target_mem0", "target_mem1"].map(at).reduce(either);
+  const inaccessible = ["target_mem0", "target_mem1"]
+    .map((place) => accesses.get(place) ?? "none")
+    .reduce(either, at("inaccessiblemem"));
   return { argument: at("argmem"), inaccessible, other: either(at(""), at("errnomem")) };
 }
 

@@ -18,6 +18,7 @@ import { verifyFunction } from "./verify";
 
 export interface ReadFunction {
   readonly func: Func;
+  readonly module: Module;
   readonly variadic: boolean;
   readonly omissions: readonly Omission[];
 }
@@ -44,7 +45,8 @@ class LocalNames {
   }
 }
 
-export function readFunction(module: Module, entity: Entity): ReadFunction {
+export function readFunction(entity: Entity): ReadFunction {
+  const module = entity.source;
   const scope = new Scope(module);
   const syntax = parse("header", entity);
   const at = placeOf(entity);
@@ -65,7 +67,7 @@ export function readFunction(module: Module, entity: Entity): ReadFunction {
   const globals = reachedGlobals(module, scope.globals);
   const func = { name: entity.name, parameters, returnType, returnAttributes, attributes, blocks, globals, at };
   verifyFunction(func);
-  return { func, variadic, omissions: scope.omissions };
+  return { func, module, variadic, omissions: scope.omissions };
 }
 
 function readBlocks(scope: Scope, names: LocalNames, statements: readonly Statement[]): Block[] {
@@ -104,7 +106,9 @@ function readInstruction(scope: Scope, names: LocalNames, syntax: OperationSynta
     if (promised !== noAttributes)
       made.resultAttributes = bothAttributes(made.resultAttributes ?? noAttributes, promised);
   }
+  if (made.op.startsWith("llvm.lifetime.")) made.operands = made.operands.map((each) => scope.withoutCasts(each));
   if (made.type.kind !== "void") made.result = names.define(syntax.result);
   else if (syntax.result) module.illFormed("this instruction has no result to name", syntax.result);
+  if (made.op === "bitcast") scope.casts.set(made.result!, scope.withoutCasts(made.operands[0]));
   return made;
 }

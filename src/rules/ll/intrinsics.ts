@@ -1,4 +1,4 @@
-import type { ValueAttributes } from "../../ir/attributes";
+import type { FunctionAttributes, ValueAttributes } from "../../ir/attributes";
 import type { Value } from "../../ir/code";
 import { boolean } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
@@ -6,12 +6,32 @@ import { bothAttributes, noAttributes } from "./attributes";
 
 const typeSuffix = /^(?:a\d+|(?:nx)?v\d+)*(?:p\d+\w*|[if]\d+|bf16|ppcf128)$|^sl_/;
 
-/** The table's key for an intrinsic, whatever its type suffixes and under its older names too. */
-export function intrinsicKey(name: string): string | undefined {
+function withoutSuffixes(name: string): string {
   const parts = name.split(".");
   while (typeSuffix.test(parts.at(-1)!)) parts.pop();
-  const key = parts
-    .join(".")
+  return parts.join(".");
+}
+
+const mathIntrinsic =
+  /^llvm\.(?:a?sin|a?cos|a?tan|atan2|sinh|cosh|tanh|sincos|powi?|exp|exp2|exp10|log|log2|log10|modf)$/;
+
+const pure: FunctionAttributes = {
+  willreturn: true,
+  nounwind: true,
+  nofree: true,
+  nosync: true,
+  speculatable: true,
+  memory: { argument: "none", inaccessible: "none", other: "none" },
+};
+
+/** What LLVM knows of an intrinsic that the table lacks, whether or not its declaration says so. */
+export function builtInAttributes(name: string): FunctionAttributes | undefined {
+  return name.startsWith("llvm.") && mathIntrinsic.test(withoutSuffixes(name)) ? pure : undefined;
+}
+
+/** The table's key for an intrinsic, whatever its type suffixes and under its older names too. */
+export function intrinsicKey(name: string): string | undefined {
+  const key = withoutSuffixes(name)
     .replace(/^llvm\.experimental\.(?=vector\.|stepvector)/, "llvm.")
     .replace(".reduce.v2.", ".reduce.");
   return instructions[key]?.syntax === "intrinsic" ? key : undefined;

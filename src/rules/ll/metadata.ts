@@ -18,6 +18,8 @@ const hints = new Set(
     .map((name) => `!${name}`),
 );
 
+export const isHint = (kind: string): boolean => hints.has(kind);
+
 /** The operations that may carry each kind that becomes an attribute. */
 const carriers: Readonly<Record<string, readonly string[]>> = {
   "!range": ["load", "call"],
@@ -29,12 +31,12 @@ const carriers: Readonly<Record<string, readonly string[]>> = {
   "!dereferenceable_or_null": ["load", "inttoptr"],
 };
 
-export const readMetadataNode = readOnce((_, entity) => parse("metadataDefinition", entity));
+export const readMetadataNode = readOnce((entity) => parse("metadataDefinition", entity));
 
 function resolve(module: Module, node: MetadataSyntax): MetadataSyntax {
   if (node.kind !== "reference") return node;
   const { at } = node;
-  return readMetadataNode(module, module.find("!", nameOf(at)) ?? module.illFormed(`${at.image} is not defined`, at));
+  return readMetadataNode(module.find("!", nameOf(at)) ?? module.illFormed(`${at.image} is not defined`, at));
 }
 
 /** What the metadata of an instruction promises of its result. `opcode` is as written. */
@@ -48,7 +50,7 @@ export function readAttachments(
   for (const attachment of attachments) {
     const { name } = attachment;
     resolve(scope.module, attachment.node);
-    if (hints.has(name.image)) continue;
+    if (isHint(name.image)) continue;
     if (carriers[name.image]?.includes(opcode))
       attributes = bothAttributes(attributes, readPromise(scope, attachment, type));
     else if (name.image in carriers && name.image !== "!noundef") {

@@ -18,11 +18,17 @@ export const nameSpaceOf: Partial<Record<EntityKind, NameSpace>> = {
 
 /** A module's entities by name. None is parsed until something asks for it. */
 export class Module extends Source {
-  readonly entities = splitEntities(this);
+  readonly entities: readonly Entity[] = splitEntities(this);
   private readonly named = new Map<string, Entity[]>();
+  private readonly byKind = new Map<EntityKind, Entity[]>();
 
-  constructor(file: SourceFile) {
-    super(file);
+  /** A function rebuilt from CHECK lines is a module that starts at `firstLine` and sees the names of `outer`. */
+  constructor(
+    file: SourceFile,
+    firstLine = 1,
+    readonly outer?: Module,
+  ) {
+    super(file, firstLine);
     for (const entity of this.entities) {
       const space = nameSpaceOf[entity.kind];
       if (space === undefined || entity.name === "") continue;
@@ -34,7 +40,7 @@ export class Module extends Source {
 
   /** Only attribute groups and named metadata may be defined in several parts. */
   findAll(space: NameSpace, name: string): readonly Entity[] {
-    return this.named.get(space + name) ?? [];
+    return this.named.get(space + name) ?? this.outer?.findAll(space, name) ?? [];
   }
 
   find(space: NameSpace, name: string): Entity | undefined {
@@ -45,18 +51,23 @@ export class Module extends Source {
     return found[0];
   }
 
-  ofKind(kind: EntityKind): Entity[] {
-    return this.entities.filter((entity) => entity.kind === kind);
+  ofKind(kind: EntityKind): readonly Entity[] {
+    if (!this.byKind.has(kind))
+      this.byKind.set(
+        kind,
+        this.entities.filter((entity) => entity.kind === kind),
+      );
+    return this.byKind.get(kind)!;
   }
 }
 
 export const placeOf = (entity: Entity): Position => entity.source.position(entity.offset);
 
 /** Reads each entity once, remembering a problem as well as a result, and refuses cycles and overlong chains. */
-export function readOnce<T>(read: (module: Module, entity: Entity) => T): (module: Module, entity: Entity) => T {
+export function readOnce<T>(read: (entity: Entity, module: Module) => T): (entity: Entity) => T {
   const known = new WeakMap<Entity, { value: T } | InputProblem | "started">();
   let depth = 0;
-  return (module, entity) => {
+  return (entity) => {
     let outcome = known.get(entity);
     if (outcome === "started") illFormed(`${nameSpaceOf[entity.kind]}${entity.name} contains itself`, placeOf(entity));
     if (outcome === undefined) {
@@ -64,7 +75,7 @@ export function readOnce<T>(read: (module: Module, entity: Entity) => T): (modul
       known.set(entity, "started");
       depth++;
       try {
-        outcome = { value: read(module, entity) };
+        outcome = { value: read(entity, entity.source) };
       } catch (caught) {
         if (!(caught instanceof InputProblem)) throw caught;
         outcome = caught;

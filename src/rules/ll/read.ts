@@ -2,10 +2,12 @@ import { illFormed, unsupported } from "../../ir/position";
 import type { Entry } from "../../ir/rule";
 import { listed, type Listed } from "../problems";
 import type { SourceFile } from "../text";
-import { hasCheckLines, isGenerated, listChecks } from "./checks";
+import { listChecks } from "./checks";
+import { hasDirectives, hasLabels, isGenerated } from "./directives";
 import type { Entity } from "./entities";
 import { Module, placeOf } from "./module";
-import { readRule } from "./rule";
+import { readFunction } from "./function";
+import { makeRule } from "./rule";
 import { illFormedAmong } from "./survey";
 
 /** As in `alive-tv`. Names carry no `@`. */
@@ -40,7 +42,7 @@ function sidesOf(module: Module, { srcFn = "src", tgtFn = "tgt" }: ReadOptions):
 }
 
 export function holdsPairsOrChecks(file: SourceFile, options: ReadOptions): boolean {
-  if (hasCheckLines(file.text)) return true;
+  if (hasLabels(file.text)) return true;
   return (
     file.text.includes(options.tgtFn ?? "tgt") && sidesOf(new Module(file), options).some(({ partner }) => partner)
   );
@@ -50,11 +52,7 @@ export function holdsPairsOrChecks(file: SourceFile, options: ReadOptions): bool
 function listRest(module: Module, checked: ReadonlySet<Entity>): Listed {
   return {
     name: "",
-    read: (): Entry[] =>
-      illFormedAmong(
-        module,
-        module.entities.filter((entity) => !checked.has(entity)),
-      ),
+    read: (): Entry[] => illFormedAmong(module.entities.filter((entity) => !checked.has(entity))),
   };
 }
 
@@ -67,7 +65,7 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
   const module = new Module(file);
   const allSides = sidesOf(module, options);
   const hasPairs = allSides.some(({ partner }) => partner);
-  const hasChecks = hasPairs ? isGenerated(file.text) : hasCheckLines(file.text);
+  const hasChecks = hasPairs ? isGenerated(file.text) : hasDirectives(file.text);
   const sides = allSides.filter(({ partner }) => partner || !hasChecks);
   if (sides.length === 0 && !hasChecks) {
     const { srcFn = "src", tgtFn = "tgt" } = options;
@@ -80,7 +78,7 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
     .map(({ entity, partner, partnerName }) =>
       listed(entity.name, placeOf(entity), () => {
         if (!partner) illFormed(`@${entity.name} has no partner: @${partnerName} is not defined`);
-        return readRule(entity.name, { module, entity }, { module, entity: partner }, "error");
+        return makeRule(entity.name, readFunction(entity), readFunction(partner), "error");
       }),
     );
   const checked = hasChecks ? module.ofKind("define") : sides.map(({ entity }) => entity);
@@ -91,19 +89,19 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
 export function listBeforeAndAfter(beforeFile: SourceFile, afterFile: SourceFile, options: ReadOptions): Listed[] {
   const [before, after] = [new Module(beforeFile), new Module(afterFile)];
   const [sources, targets] = [before.ofKind("define"), after.ofKind("define")];
-  const alone = (entity: Entity, module: Module, other: SourceFile): Entry =>
-    illFormedAmong(module, [entity])[0] ??
+  const alone = (entity: Entity, other: SourceFile): Entry =>
+    illFormedAmong([entity])[0] ??
     unsupported(`@${entity.name} is not defined in ${other.path}, so there is nothing to compare`);
   const list = sources.map((entity) =>
     listed(entity.name, placeOf(entity), () => {
       const partner = definitionOf(after, entity.name);
-      if (!partner) return alone(entity, before, afterFile);
-      return readRule(entity.name, { module: before, entity }, { module: after, entity: partner }, "unsupported");
+      if (!partner) return alone(entity, afterFile);
+      return makeRule(entity.name, readFunction(entity), readFunction(partner), "unsupported");
     }),
   );
   for (const entity of targets) {
     if (!definitionOf(before, entity.name))
-      list.push(listed(entity.name, placeOf(entity), () => alone(entity, after, beforeFile)));
+      list.push(listed(entity.name, placeOf(entity), () => alone(entity, beforeFile)));
   }
   return select(list, [listRest(before, new Set(sources)), listRest(after, new Set(targets))], options);
 }

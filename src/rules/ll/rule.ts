@@ -1,39 +1,29 @@
 import { illFormed, InputProblem, unsupported } from "../../ir/position";
 import type { Entry } from "../../ir/rule";
 import { typeName } from "../../ir/types";
-import type { Entity } from "./entities";
-import { readFunction, type ReadFunction } from "./function";
-import { placeOf, readOnce, type Module } from "./module";
+import type { ReadFunction } from "./function";
+import { readOnce, type Module } from "./module";
 import { parse } from "./parse";
 import type { Omission } from "./scope";
 
-export interface Definition {
-  readonly module: Module;
-  readonly entity: Entity;
-}
+export const readSetting = readOnce((entity) => parse("setting", entity).image.slice(1, -1));
 
-export const readSetting = readOnce((_, entity) => parse("setting", entity).image.slice(1, -1));
-
-const layouts = new WeakMap<Module, { layout: Entity | undefined; triple: Entity | undefined }>();
-
-function settingsOf(module: Module): { layout: string; triple: string } {
-  let found = layouts.get(module);
-  if (found === undefined) {
-    found = { layout: module.ofKind("datalayout").at(-1), triple: module.ofKind("triple").at(-1) };
-    layouts.set(module, found);
-  }
-  const { layout, triple } = found;
-  return { layout: layout ? readSetting(module, layout) : "", triple: triple ? readSetting(module, triple) : "" };
+function setting(module: Module, kind: "datalayout" | "triple"): string {
+  const entity = (module.outer ?? module).ofKind(kind).at(-1);
+  return entity ? readSetting(entity) : "";
 }
 
 /** Given a triple, `opt` fills in a missing layout and adds to an older one, before it runs any pass. */
-function sharedLayout(source: Module, target: Definition): string {
-  const [before, after] = [settingsOf(source), settingsOf(target.module)];
+function sharedLayout(source: ReadFunction, target: ReadFunction): string {
+  const [before, after] = [source, target].map(({ module }) => ({
+    layout: setting(module, "datalayout"),
+    triple: setting(module, "triple"),
+  }));
   if (before.layout === after.layout) return before.layout;
   const added = after.layout.split("-");
   const isCompleted = before.layout.split("-").every((part) => part === "" || added.includes(part));
   if (isCompleted && before.triple !== "" && before.triple === after.triple) return after.layout;
-  return illFormed(`the data layouts differ: "${before.layout}" and "${after.layout}"`, placeOf(target.entity));
+  return illFormed(`the data layouts differ: "${before.layout}" and "${after.layout}"`, target.func.at);
 }
 
 function signatureOf({ func, variadic }: ReadFunction): string {
@@ -55,14 +45,12 @@ function compareOmissions(source: readonly Omission[], target: readonly Omission
 }
 
 /** `ifSignaturesDiffer` is `error` where a person wrote both sides, and `unsupported` where a pass may have. */
-export function readRule(
+export function makeRule(
   name: string,
-  from: Definition,
-  to: Definition,
+  source: ReadFunction,
+  target: ReadFunction,
   ifSignaturesDiffer: InputProblem["verdict"],
 ): Entry {
-  const source = readFunction(from.module, from.entity);
-  const target = readFunction(to.module, to.entity);
   const [before, after] = [signatureOf(source), signatureOf(target)];
   if (before !== after) {
     throw new InputProblem(ifSignaturesDiffer, `the source is ${before}, but the target is ${after}`, target.func.at);
@@ -79,7 +67,7 @@ export function readRule(
     openTypes: [],
     constraints: [],
     predicates: [],
-    dataLayout: sharedLayout(from.module, to),
+    dataLayout: sharedLayout(source, target),
     expectRefuted: false,
     ...(ignored.length > 0 && { ignored }),
   } as const;

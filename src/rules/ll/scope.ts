@@ -1,3 +1,4 @@
+import type { Value } from "../../ir/code";
 import type { Position } from "../../ir/position";
 import type { Module } from "./module";
 import type { Spelling } from "./source";
@@ -23,9 +24,16 @@ export interface Omission {
 export class Scope {
   readonly globals = new Set<string>();
   readonly omissions: Omission[] = [];
+  /** What each `bitcast` so far is a cast of. With typed pointers, a lifetime marker names its `alloca` through one. */
+  readonly casts = new Map<string, Value>();
   callCount = 0;
 
   constructor(readonly module: Module) {}
+
+  withoutCasts(value: Value): Value {
+    const cast = value.kind === "register" ? this.casts.get(value.name) : undefined;
+    return cast?.type.kind === "pointer" ? cast : value;
+  }
 
   omit(kind: OmissionKind, token: Spelling, holder: string): void {
     this.omissions.push({ kind, text: token.image, holder, at: this.module.position(token.startOffset) });

@@ -12,7 +12,10 @@ export class Source {
   readonly text: string;
   private readonly lineStarts = [0];
 
-  constructor(private readonly file: SourceFile) {
+  constructor(
+    private readonly file: SourceFile,
+    private readonly firstLine: number,
+  ) {
     this.text = file.text;
     for (let end = file.text.indexOf("\n"); end >= 0; end = file.text.indexOf("\n", end + 1)) {
       this.lineStarts.push(end + 1);
@@ -26,7 +29,7 @@ export class Source {
       if (this.lineStarts[middle] <= offset) low = middle;
       else high = middle;
     }
-    return { file: this.file.path, line: low + 1, column: offset - this.lineStarts[low] + 1 };
+    return { file: this.file.path, line: this.firstLine + low, column: offset - this.lineStarts[low] + 1 };
   }
 
   illFormed(message: string, where: Spelling): never {

@@ -45,7 +45,7 @@ function spaceOf(module: Module, attributes: readonly AttributeSyntax[]): number
   return space === undefined ? 0 : readAddressSpace(module, space.details[0]);
 }
 
-export const readSymbol = readOnce((module, entity): ModuleSymbol => {
+export const readSymbol = readOnce((entity, module): ModuleSymbol => {
   if (entity.kind !== "variable") {
     const syntax = parse("header", entity);
     return { kind: "function", space: spaceOf(module, syntax.trailing), syntax };
@@ -72,8 +72,8 @@ interface ReadGlobal {
   readonly reaches: Iterable<string>;
 }
 
-export const readGlobal = readOnce((module, entity): ReadGlobal => {
-  const symbol = readSymbol(module, entity);
+export const readGlobal = readOnce((entity, module): ReadGlobal => {
+  const symbol = readSymbol(entity);
   if (symbol.kind === "alias") return illFormed(`@${entity.name} is an alias`, placeOf(entity));
   const attributes =
     symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
@@ -117,7 +117,7 @@ export function reachedGlobals(module: Module, names: Iterable<string>): Global[
   for (const name of reached) {
     const entity: Entity | undefined = module.find("@", name);
     const { global, reaches } = entity
-      ? readGlobal(module, entity)
+      ? readGlobal(entity)
       : { global: { name, space: 0, constant: true }, reaches: [] };
     globals.push(global);
     for (const other of reaches) reached.add(other);

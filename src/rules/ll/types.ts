@@ -61,7 +61,7 @@ function typeOfWord(source: Source, at: Spelling): Type {
   return integer(width);
 }
 
-export const readNamedType = readOnce((module, entity): Type => {
+export const readNamedType = readOnce((entity, module): Type => {
   const syntax = parse("typeDefinition", entity);
   if (syntax === undefined) return { kind: "opaque", name: `%${entity.name}` };
   const type = readType(module, syntax);
@@ -79,7 +79,7 @@ export function readType(module: Module, syntax: TypeSyntax): Type {
       return type;
     }
     case "named":
-      return readNamedType(module, module.find("%", nameOf(at)) ?? module.illFormed(`unknown type ${at.image}`, at));
+      return readNamedType(module.find("%", nameOf(at)) ?? module.illFormed(`unknown type ${at.image}`, at));
     case "target":
       return { kind: "opaque", name: "a target extension type" };
     case "function":

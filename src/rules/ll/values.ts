@@ -39,7 +39,7 @@ export function readConstant(scope: Scope, syntax: ValueSyntax, type: Type): Val
       return { kind: "integer", value: at.image === "true" ? 1n : 0n, type };
     case "global": {
       const name = nameOf(at);
-      const symbol = readSymbol(module, module.find("@", name) ?? module.illFormed(`${at.image} is not declared`, at));
+      const symbol = readSymbol(module.find("@", name) ?? module.illFormed(`${at.image} is not declared`, at));
       if (name.startsWith("llvm.") && symbol.kind === "function") module.illFormed("an intrinsic has no address", at);
       if (symbol.kind !== "alias") {
         scope.globals.add(name);
