@@ -1,6 +1,7 @@
 import type { DenormalHandling, DenormalMode } from "../ir/attributes";
 import { scalarOf, type FloatType, type Type } from "../ir/types";
 import type { FloatTerms } from "../smt/float/terms";
+import { signOf } from "../smt/float/views";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import type { Site } from "./site";
@@ -37,7 +38,7 @@ export class FloatLane {
     const { site, t, f } = this;
     if (!site.has("nsz") || f.isZero(value) === t.false) return value;
     const flip = site.choose(1, { kind: "zero sign", about: [value] });
-    return t.ite(t.and(f.isZero(value), flip), f.neg(value), value);
+    return f.withZeroSign(value, t.xor(signOf(f, value), flip));
   }
 
   /** An input is always flushed in a flushing mode. */

@@ -37,6 +37,8 @@ export type FloatOp =
   | "fneg"
   | "fabs"
   | "fisnan"
+  | "fwithsign"
+  | "fwithzero"
   | "fwithnan"
   | "feq"
   | "flt"

@@ -71,7 +71,8 @@ export class ExampleTerms extends Terms {
     return this.scope.vary?.(text, width, value, kind) ?? value;
   }
 
-  private term(e: Expression, width: number): Term {
+  private term(e: Expression, width: number, floats?: FloatTerms): Term {
+    if (isFloat(e)) return floats!.bits(this.varied(e, floats!.width, floatBits(floats!, e), "float"));
     if (isInteger(e)) {
       const value = e === "min" ? topBit(width) : e === "max" ? topBit(width) - 1n : BigInt(e);
       return this.constant(this.varied(e, width, value, "integer"), width);
@@ -80,7 +81,7 @@ export class ExampleTerms extends Terms {
     const [op, ...operands] = e as [string, ...Expression[]];
     if (op.includes(".")) return this.floatOperation(op, operands);
     if (op === "extract" || op === "zext" || op === "sext") return this.slice(op, operands);
-    const built = operands.map((each) => (isInteger(each) ? undefined : this.term(each, width)));
+    const built = operands.map((each) => (isInteger(each) ? undefined : this.term(each, width, floats)));
     const common = (op === "concat" ? undefined : built.slice(op === "ite" ? 1 : 0).find(Boolean)?.width) ?? width;
     const args = built.map((each, i) => each ?? this.term(operands[i], common));
     if (op === "concat") return this.concat(args[0], args[1]);
@@ -113,9 +114,9 @@ export class ExampleTerms extends Terms {
     const { f, g, width } = this.scope;
     const words: Record<string, unknown> = { f, g, width, signed: true, unsigned: false };
     const builder = this.float(op[0] === "f" ? f : g);
+    const literals = op.endsWith("convert") ? this.float(words[operands[1] as string] as FloatFormat) : builder;
     const args = operands.map((each) => {
-      if (isFloat(each)) return builder.bits(this.varied(each, builder.width, floatBits(builder, each), "float"));
-      if (typeof each !== "string") return this.term(each, width);
+      if (typeof each !== "string" || isFloat(each)) return this.term(each, width, literals);
       return words[each] ?? roundings.find((rounding) => rounding === each) ?? this.term(each, width);
     });
     return (builder[op.slice(2) as "add"] as (...args: unknown[]) => Term).apply(builder, args);

@@ -24,6 +24,7 @@ export function everyOperation(t: Terms, of: FloatFormat, others: readonly Float
   return [
     ...[f.neg(a), f.abs(a), f.isNaN(a), f.withNaN(a, b), f.eq(a, b), f.lt(a, b)],
     ...[f.add(a, b), f.mul(a, b), f.div(a, b), f.rem(a, b), f.fma(a, b, c), f.sqrt(a)],
+    ...[f.withSign(a, t.variable("p", 1)), f.withZeroSign(a, t.variable("p", 1))],
     ...roundings.map((rounding) => f.round(a, rounding)),
     ...others.map((other) => t.float(other).convert(a, of)),
     ...widths.flatMap((width) => {
@@ -66,7 +67,7 @@ export function encodings(of: FloatFormat): fc.Arbitrary<bigint> {
 /** Seeded values for the arguments of an operation. */
 export function samples(term: Term, of: FloatFormat, count: number): bigint[][] {
   const values = term.args.map(({ name, width }) =>
-    name === "n"
+    name === "n" || name === "p"
       ? fc.oneof(fc.bigInt(-200n, 200n), fc.bigInt(0n, 1n << BigInt(width))).map((n) => BigInt.asUintN(width, n))
       : encodings(of),
   );

@@ -21,13 +21,25 @@ export function fromInteger(t: Terms, a: Term, signed: boolean, to: FloatFormat)
   return pack(t, to, { sign, exponent, significand: t.ite(sign, t.neg(a), a) });
 }
 
+/** For each sign, the encoding of the least magnitude that does not fit the integer type once truncated. */
+export function integerLimits(
+  format: FloatFormat,
+  width: number,
+  signed: boolean,
+): { positive: bigint; negative: bigint } {
+  const beyondLowest = signed ? topBit(width) + 1n : 1n;
+  const nearest = encodeInteger(format, beyondLowest);
+  const roundedDown = (truncated(format, nearest, width + 1, false) ?? beyondLowest) < beyondLowest;
+  return {
+    positive: encodeInteger(format, 1n << BigInt(signed ? width - 1 : width)),
+    negative: roundedDown ? nearest + 1n : nearest,
+  };
+}
+
 export function fitsInteger(t: Terms, a: Encoding, width: number, signed: boolean): Term {
   const below = (limit: bigint): Term => t.ult(a.magnitude, t.constant(limit, a.magnitude.width));
-  const positiveLimit = encodeInteger(a.format, 1n << BigInt(signed ? width - 1 : width));
-  const beyondLowest = signed ? topBit(width) + 1n : 1n;
-  const nearest = encodeInteger(a.format, beyondLowest);
-  const roundedDown = (truncated(a.format, nearest, width + 1, false) ?? beyondLowest) < beyondLowest;
-  return t.ite(a.sign, below(roundedDown ? nearest + 1n : nearest), below(positiveLimit));
+  const { positive, negative } = integerLimits(a.format, width, signed);
+  return t.ite(a.sign, below(negative), below(positive));
 }
 
 export function toInteger(t: Terms, a: Encoding, width: number, signed: boolean): Term {

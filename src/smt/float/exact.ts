@@ -1,5 +1,5 @@
 import { allOnes, bitLength, topBit } from "../bits";
-import { biasOf, infinityBits, quietBit, widthOf, type FloatClass, type FloatFormat } from "./format";
+import { biasOf, infinityBits, lowestExponent, quietBit, widthOf, type FloatClass, type FloatFormat } from "./format";
 
 /** The number `significand * 2^exponent`, with a sign of its own so that zeros keep theirs. */
 export interface Finite {
@@ -41,7 +41,7 @@ export function encode(format: FloatFormat, value: Finite, divisor = 1n): bigint
     significand = ((scaled / divisor) << 1n) | (scaled % divisor === 0n ? 0n : 1n);
     exponent -= extra + 1;
   }
-  const smallest = 1 - biasOf(format) - format.fraction;
+  const smallest = lowestExponent(format);
   const length = bitLength(significand);
   if (exponent + length < smallest) return sign;
   const lastPlace = Math.max(exponent + length - 1 - format.fraction, smallest);

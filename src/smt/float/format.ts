@@ -37,3 +37,10 @@ export const formatOf = (width: number, exponent: number): FloatFormat => ({
   exponent,
   fraction: width - exponent - 1,
 });
+
+/** The smallest subnormal is two to this power. */
+export const lowestExponent = (format: FloatFormat): number => 1 - biasOf(format) - format.fraction;
+
+/** Whether every number of `narrow` is one of `wide`. */
+export const includes = (wide: FloatFormat, narrow: FloatFormat): boolean =>
+  wide.exponent >= narrow.exponent && wide.fraction >= narrow.fraction;

@@ -3,7 +3,7 @@ import type { Terms } from "../terms";
 import * as circuits from "./circuits";
 import * as conversions from "./conversions";
 import { roundings } from "./format";
-import { convertedFormat, operandFormat, resultFormat } from "./operations";
+import { convertedFormat, floatOperands, operandFormat, resultFormat } from "./operations";
 import { Encoding, unlessNaN } from "./unpacked";
 
 /** One float operation as bit-vector operations on its arguments, which are left as they are. */
@@ -12,12 +12,16 @@ export function lowerFloat(t: Terms, term: Term): Term {
   const { args, mode } = term;
   if (op === "ffromint") return conversions.fromInteger(t, args[0], mode === 1, resultFormat(term));
   const format = op === "fconvert" ? convertedFormat(term) : operandFormat(term);
-  const [a, b, c] = args.slice(0, op === "fscale" ? 1 : 3).map((arg) => new Encoding(t, format, arg));
+  const [a, b, c] = floatOperands(term).map((arg) => new Encoding(t, format, arg));
   switch (op) {
     case "fneg":
       return t.concat(t.not(a.sign), a.magnitude);
     case "fabs":
       return t.concat(t.false, a.magnitude);
+    case "fwithsign":
+      return t.concat(args[1], a.magnitude);
+    case "fwithzero":
+      return t.concat(t.ite(a.zero, args[1], a.sign), a.magnitude);
     case "fisnan":
       return a.nan;
     case "fwithnan":

@@ -1,6 +1,6 @@
 import { allOnes } from "../bits";
 import type { Operation, Shape } from "../operations";
-import type { FloatOp, Op } from "../term";
+import type { FloatOp, Op, Term } from "../term";
 import * as ieee from "./arithmetic";
 import { encodeInteger } from "./exact";
 import { defaultNaNBits, formatOf, roundings, type FloatFormat } from "./format";
@@ -12,6 +12,15 @@ export const operandFormat = (shape: Shape): FloatFormat => formatOf(shape.args[
 export const resultFormat = (shape: Shape): FloatFormat => formatOf(shape.width, shape.param);
 /** The format that an `fconvert` converts from. */
 export const convertedFormat = (shape: Shape): FloatFormat => formatOf(shape.args[0].width, shape.mode);
+
+/** The arguments that are floats. Any integer or bit comes after them. */
+export function floatOperands({ op, args }: Term): readonly Term[] {
+  if (op === "ffromint") return [];
+  return op === "fscale" || op === "fwithsign" || op === "fwithzero" ? [args[0]] : args;
+}
+
+const withSign = (shape: Shape, a: bigint, negative: bigint): bigint =>
+  ieee.magnitudeOf(resultFormat(shape), a) | (negative << BigInt(shape.width - 1));
 
 function comparison(holds: (a: bigint, b: bigint) => boolean): Operation {
   return (shape, a, b) => {
@@ -31,6 +40,8 @@ function arithmetic(op: FloatOp, exact: (format: FloatFormat, a: bigint, b: bigi
 export const floatOperations: Record<FloatOp, Operation> = {
   fneg: (s, a) => a ^ ieee.signBit(resultFormat(s)),
   fabs: (s, a) => ieee.magnitudeOf(resultFormat(s), a),
+  fwithsign: withSign,
+  fwithzero: (s, a, negative) => (ieee.magnitudeOf(resultFormat(s), a) === 0n ? withSign(s, a, negative) : a),
   fisnan: (s, a) => (ieee.isNaNBits(operandFormat(s), a) ? 1n : 0n),
   fwithnan: (s, a, nan) => {
     const format = resultFormat(s);

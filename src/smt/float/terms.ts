@@ -21,7 +21,7 @@ export class FloatTerms {
   readonly width: number;
 
   constructor(
-    private readonly t: Terms,
+    readonly t: Terms,
     readonly format: FloatFormat,
   ) {
     this.width = widthOf(format);
@@ -56,7 +56,11 @@ export class FloatTerms {
     return this.make("fabs", [a]);
   }
   withSign(a: Term, negative: Term): Term {
-    return this.t.ite(negative, this.neg(this.abs(a)), this.abs(a));
+    return this.make("fwithsign", [a, negative]);
+  }
+  /** `a`, with this sign if it is a zero. */
+  withZeroSign(a: Term, negative: Term): Term {
+    return this.make("fwithzero", [a, negative]);
   }
   fraction(a: Term): Term {
     return this.t.extract(a, 0, this.format.fraction);
@@ -75,6 +79,10 @@ export class FloatTerms {
   withNaN(a: Term, nan: Term): Term {
     return this.make("fwithnan", [a, nan]);
   }
+  /** `a`, or the default NaN for any NaN. */
+  plain(a: Term): Term {
+    return this.withNaN(a, this.defaultNaN());
+  }
 
   isNaN(a: Term): Term {
     return this.make("fisnan", [a], 1);
@@ -84,6 +92,9 @@ export class FloatTerms {
   }
   isInfinite(a: Term): Term {
     return this.eq(this.abs(a), this.infinity());
+  }
+  isFinite(a: Term): Term {
+    return this.t.not(this.t.or(this.isNaN(a), this.isInfinite(a)));
   }
   isZero(a: Term): Term {
     return this.eq(a, this.zero());
@@ -110,6 +121,10 @@ export class FloatTerms {
   /** IEEE less-than: false for NaN. */
   lt(a: Term, b: Term): Term {
     return this.make("flt", [a, b], 1);
+  }
+
+  le(a: Term, b: Term): Term {
+    return this.t.or(this.lt(a, b), this.eq(a, b));
   }
 
   add(a: Term, b: Term): Term {

@@ -1,3 +1,4 @@
+import { floatRewrites } from "../float/rewrite";
 import type { Op, Term } from "../term";
 import type { Terms } from "../terms";
 import { arithmeticRewrites } from "./arithmetic";
@@ -16,6 +17,7 @@ export const rewrites: readonly Rewrite[] = [
   ...arithmeticRewrites,
   ...comparisonRewrites,
   ...quotientRewrites,
+  ...floatRewrites,
 ];
 
 const byOperation = new Map<Op, Rewrite["to"][]>();

@@ -27,13 +27,13 @@ function differences(t, term, inputs) {
 
 describe("circuits agree with exact arithmetic", { timeout: 120_000 }, () => {
   test.each(tinyFormats)("throughout the format %j", (format) => {
-    const t = new Terms();
+    const t = new Terms(false);
     const terms = everyOperation(t, format, [...tinyFormats, realFormats[0]], [1, 2, 3, 6]);
     expect(terms.flatMap((term) => differences(t, term, assignments(term.args, 4096)))).toEqual([]);
   });
 
   test.each(realFormats)("on samples of the format %j", (format) => {
-    const t = new Terms();
+    const t = new Terms(false);
     const terms = everyOperation(t, format, realFormats, [8, 32, 129]);
     expect(terms.flatMap((term) => differences(t, term, samples(term, format, 100)))).toEqual([]);
   });

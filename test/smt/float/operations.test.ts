@@ -16,7 +16,7 @@ const exact = {
 describe("the hardware's arithmetic agrees with exact arithmetic", { timeout: 60_000 }, () => {
   test.each([...tinyFormats, ...realFormats.slice(0, 4), format(7, 23)])("in %j", (of) => {
     const wrong = [];
-    for (const term of everyOperation(new Terms(), of, [...tinyFormats, ...realFormats], [1, 5, 32])) {
+    for (const term of everyOperation(new Terms(false), of, [...tinyFormats, ...realFormats], [1, 5, 32])) {
       const native = nativeOperation(term, term.op);
       if (!native && !exact[term.op]) continue;
       const inputs = tinyFormats.includes(of) ? assignments(term.args, 4096) : samples(term, of, 500);
