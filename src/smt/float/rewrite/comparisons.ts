@@ -139,7 +139,7 @@ export const comparisonRewrites: readonly Rewrite[] = [
       "(f.lt (f.fromInteger x signed) (f.fromInteger y unsigned))",
       "(f.eq (f.fromInteger x signed) (f.fromInteger y signed))",
       "(f.eq (f.fromInteger (and (zext 8 x) 6) signed) (f.fromInteger (add (sext 8 y) -3) signed))",
-      "(f.eq (f.fromInteger (mul (zext 8 x) 3) unsigned) (f.fromInteger (sub (zext 8 x) (ite p 3 -2)) signed))",
+      "(f.eq (f.fromInteger (mul (zext 8 x) 3) unsigned) (f.fromInteger (sub (zext 8 x) (ite p (sext 8 y) -2)) signed))",
       "(f.eq (f.fromInteger (or (zext 8 x) 4) signed) (f.fromInteger (lshr (zext 8 x) (zext 8 y)) signed))",
     ],
     declines: [
