@@ -1,10 +1,12 @@
 import { InputProblem, unsupported } from "../ir/position";
 import type { Entry, Rule } from "../ir/rule";
 import { instructionsOf } from "../ir/walk";
+import { checkAllTypings } from "./every-width";
 import type { CheckHooks, CheckOptions } from "./options";
 import { Prover } from "./prover";
 import type { Result } from "./result";
 import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
+import { lift } from "./widths/lift";
 
 const usesMinnum = (rule: Rule): boolean =>
   [rule.source, rule.target]
@@ -40,12 +42,13 @@ async function crossChecked(rule: Rule, options: CheckOptions, proof: Finding, p
 
 async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Prover): Promise<Finding> {
   const prover = newProver();
-  const forward = await new TypingLoop(rule, options, prover).run();
+  let forward = await checkAllTypings(rule, options, prover);
   if (forward.verdict !== "proved") return forward;
   if (options.bidirectional) {
-    const backward = await new TypingLoop(reversed(rule), options, prover).run();
+    const backward = await checkAllTypings(reversed(rule), options, prover);
     const note = "The rule holds as written. This is about its reverse, with source and target exchanged.";
     if (backward.verdict !== "proved") return { ...backward, notes: [note, ...(backward.notes ?? [])] };
+    if (backward.widths !== "all") forward = { ...forward, scope: backward.scope, widths: backward.widths };
   }
   return options.crossCheck ? crossChecked(rule, options, forward, newProver()) : forward;
 }
@@ -55,8 +58,10 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
   const start = performance.now();
   const engines: Record<string, number> = {};
   let finding: Finding;
+  let lifted: ReturnType<typeof lift> | undefined;
   try {
-    finding = await findingFor(rule, options, () => proverFor(options, hooks, engines));
+    if (options.allWidths) lifted = lift(rule);
+    finding = await findingFor(lifted?.rule ?? rule, options, () => proverFor(options, hooks, engines));
   } catch (problem) {
     hooks.signal?.throwIfAborted();
     finding =
@@ -73,6 +78,7 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
     expectRefuted,
     notes: [],
     minnum,
+    lifted: lifted?.text,
     ...finding,
     engines,
     ms: performance.now() - start,

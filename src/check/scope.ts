@@ -11,7 +11,8 @@ export function widthRanges(widths: readonly number[]): string {
 
 const enumerated = (rule: Rule, typing: Typing): Typing => typing.filter((_, index) => !rule.openTypes[index].wide);
 
-const widthsIn = (rule: Rule, typing: Typing): number[] =>
+/** The widths of the integer types that are enumerated. */
+export const widthsIn = (rule: Rule, typing: Typing): number[] =>
   enumerated(rule, typing).flatMap((type) => (type.kind === "integer" ? [type.width] : []));
 
 /** What is covered when the first `count` of the typings are proved. A typing counts under its widest integer. */

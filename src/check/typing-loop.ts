@@ -11,7 +11,7 @@ import type { Refutation } from "./refine";
 import type { Result } from "./result";
 import { servesEveryLane, vscalePlan, type VscalePlan } from "./scalable";
 import { scopeOf } from "./scope";
-import { vacuities, vacuityOf, type Vacuity } from "./vacuity";
+import { impossibilityBy, vacuities, vacuityOf, type Vacuity } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
 
 /** The part of a result that comes from deciding the rule. */
@@ -106,8 +106,24 @@ export class TypingLoop {
   private async noteProof({ encoding, goals, licences = [] }: Extract<Decision, { status: "proved" }>): Promise<void> {
     for (const licence of licences) this.licences.add(licence);
     if (!this.vacuity) return;
-    const here = await vacuityOf(encoding, goals, this.prover.withShare(0.3));
-    if (!here || vacuities.indexOf(here) > vacuities.indexOf(this.vacuity)) this.vacuity = here;
+    this.noteVacuity(await vacuityOf(encoding, goals, impossibilityBy(this.prover.withShare(0.3), encoding)));
+  }
+
+  get seemsVacuous(): boolean {
+    return this.vacuity !== undefined;
+  }
+
+  noteVacuity(here: Vacuity | undefined): void {
+    if (this.vacuity && (!here || vacuities.indexOf(here) > vacuities.indexOf(this.vacuity))) this.vacuity = here;
+  }
+
+  /** For a rule that is proved already: looks for a typing at which it says something. */
+  async settleVacuity(): Promise<void> {
+    for (const typing of typingsOf(this.rule)) {
+      if (!this.vacuity) return;
+      const outcome = await this.checkTyping(typing);
+      if ("verdict" in outcome || outcome.status !== "proved") this.vacuity = undefined;
+    }
   }
 
   private async explain(task: Task, found: Refutation, settings: readonly string[]): Promise<Finding> {

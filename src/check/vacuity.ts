@@ -9,8 +9,20 @@ import type { Goals } from "./witness/goals";
 export const vacuities = ["precondition", "ub", "poison"] as const;
 export type Vacuity = (typeof vacuities)[number];
 
-/** Why the proof at one typing says nothing, if that can be shown. */
-export async function vacuityOf(encoding: Encoding, goals: Goals, prover: Prover): Promise<Vacuity | undefined> {
+/** Whether a formula of the encoding can be shown to be false throughout. */
+export type ImpossibilityTest = (formula: Term) => boolean | Promise<boolean>;
+
+export const impossibilityBy =
+  (prover: Prover, { world: { t } }: Encoding): ImpossibilityTest =>
+  async (formula) =>
+    !new Model().holds(formula) && (await prover.ask({ t, formula })).status === "unsat";
+
+/** Why the proof of an encoding says nothing, if that can be shown. */
+export async function vacuityOf(
+  encoding: Encoding,
+  goals: Goals,
+  isImpossible: ImpossibilityTest,
+): Promise<Vacuity | undefined> {
   const { world, precondition, sourceResult, source } = encoding;
   const { t } = world;
   const runs = applies(encoding, goals);
@@ -18,8 +30,6 @@ export async function vacuityOf(encoding: Encoding, goals: Goals, prover: Prover
     sourceResult?.lanes.length && source.calls.length === 0
       ? t.all(sourceResult.lanes.map((lane) => lane.poison))
       : t.false;
-  const isImpossible = async (formula: Term): Promise<boolean> =>
-    !new Model().holds(formula) && (await prover.ask({ t, formula })).status === "unsat";
   if (!(await isImpossible(t.and(runs, t.not(allPoison))))) return undefined;
   if (!(await isImpossible(runs))) return "poison";
   return (await isImpossible(precondition)) ? "precondition" : "ub";

@@ -9,7 +9,7 @@ export { typeDemands, type TypeDemands } from "./typeDemands";
 
 export const defaultWidths: readonly number[] = Array.from({ length: 64 }, (_, index) => index + 1);
 
-const floatTypes = (["half", "float", "double", "bfloat", "fp128"] as const).map(float);
+export const floatTypes = (["half", "float", "double", "bfloat", "fp128"] as const).map(float);
 
 /** A counterexample is easiest to follow at these widths, so they are tried before the rest. */
 const readableWidths = [4, 8];

@@ -1,27 +1,31 @@
 import { topBit } from "../bits";
+import { Model } from "../model";
 import { operations } from "../operations";
 import type { BitOp, Term } from "../term";
 import { isOpen, type GenericTerms } from "./generic-terms";
 
 /** Evaluates width-generic terms at chosen widths. */
-export class Assignment {
-  private readonly known = new Map<Term, bigint>();
+export class Assignment extends Model {
+  private readonly computed = new Map<Term, bigint>();
 
   /** A variable without a value has that of the term which `meaningOf` gives for it, or else zero. */
   constructor(
     private readonly t: GenericTerms,
     readonly widths: ReadonlyMap<number, number>,
-    private readonly values: ReadonlyMap<Term, bigint>,
+    values: ReadonlyMap<Term, bigint>,
     private readonly meaningOf?: (variable: Term) => Term | undefined,
-  ) {}
-
-  holds(condition: Term): boolean {
-    return this.value(condition) === 1n;
+  ) {
+    super(values);
   }
 
-  value(term: Term): bigint {
-    let value = this.known.get(term);
-    if (value === undefined) this.known.set(term, (value = BigInt.asUintN(this.fix(term.width), this.compute(term))));
+  override with(changes: Iterable<readonly [Term, bigint]>): Assignment {
+    return new Assignment(this.t, this.widths, new Map([...this.variables, ...changes]), this.meaningOf);
+  }
+
+  override value(term: Term): bigint {
+    let value = this.computed.get(term);
+    if (value === undefined)
+      this.computed.set(term, (value = BigInt.asUintN(this.fix(term.width), this.evaluate(term))));
     return value;
   }
 
@@ -32,11 +36,11 @@ export class Assignment {
     return this.widths.get(width) ?? 1 + Math.max(0, ...below.map((each) => this.fix(each)));
   }
 
-  private compute(term: Term): bigint {
+  private evaluate(term: Term): bigint {
     if (term.op === "const") return term.value;
     if (term.op === "var") {
       const meaning = this.meaningOf?.(term);
-      return this.values.get(term) ?? (meaning ? this.value(meaning) : 0n);
+      return this.variables.get(term) ?? (meaning ? this.value(meaning) : 0n);
     }
     const width = this.fix(term.width);
     const atom = this.t.atomOf(term);

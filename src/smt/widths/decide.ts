@@ -115,14 +115,16 @@ export function decideEveryWidth({ t, formula, widths }: WidthQuery, clock: Cloc
 const opaqueKinds = ({ applications }: Lowering): string =>
   [...new Set(applications.map(({ kind }) => kind))].join(", ");
 
-/** Exactly the values of a formula's one open width at which it can be true, if they can be found. */
-export function satisfyingWidths(t: GenericTerms, formula: Term, width: number, clock: Clock): PeriodicSet | undefined {
+/** Exactly the values that the greatest open width takes in the formula's solutions, if they can be found. */
+export function satisfyingWidths({ t, formula, widths }: WidthQuery, clock: Clock): PeriodicSet | undefined {
   const answer = attempt(clock, (d) => {
     const lowering = new Lowering(t);
     const [conditions, opaque] = withDefinitions(lowering, [lowering.lower(formula)]);
     if (opaque) return "opaque";
-    const machine = new Machine(t, d, [width], conditions);
-    return machine.shortestRun > t.least(width) ? "runs outlast the width" : new Runs(machine).lengths();
+    const machine = new Machine(t, d, widths, conditions);
+    const outlasts =
+      machine.openWidths.size > widths.length || widths.every((width) => t.least(width) < machine.shortestRun);
+    return outlasts ? "runs outlast the widths" : new Runs(machine).lengths();
   });
   return typeof answer === "string" ? undefined : answer;
 }

@@ -52,11 +52,20 @@ const exactOnIntegers: Partial<Record<string, (a: bigint, b: bigint) => bigint>>
  */
 export class GenericTerms extends Terms {
   private readonly atoms = new Map<Term, WidthAtom>();
+  /** The order, closed under transitivity. */
+  private readonly below = new Map<number, ReadonlySet<number>>();
+  private readonly leastOf = new Map<number, number>();
 
   /** In each pair of `order`, the first width is assumed narrower than the second. Either may be fixed. */
   constructor(readonly order: readonly (readonly [number, number])[] = []) {
     super(false);
     order.flat().forEach(checkWidth);
+    for (const [left, right] of order) {
+      const below = [left, ...(this.below.get(left) ?? [])];
+      const above = [right, ...[...this.below].flatMap(([width, set]) => (set.has(right) ? [width] : []))];
+      for (const width of above) this.below.set(width, new Set([...(this.below.get(width) ?? []), ...below]));
+    }
+    for (const [width, below] of this.below) if (below.has(width)) throw new NotGeneric("widths in a cycle");
   }
 
   override constant(value: bigint, width: number): Term {
@@ -112,13 +121,17 @@ export class GenericTerms extends Terms {
   /** Whether the assumed order implies that `left` is less than `right`. */
   isNarrower(left: number, right: number): boolean {
     if (!isOpen(left)) return left < this.least(right);
-    return this.order.some(([a, b]) => a === left && (b === right || this.isNarrower(b, right)));
+    if (isOpen(right)) return this.below.get(right)?.has(left) ?? false;
+    return [...this.below].some(([width, below]) => width <= right && below.has(left));
   }
 
-  /** The smallest value that the assumed order, which has no cycle, leaves for a width. */
+  /** The smallest value that the assumed order leaves for a width. */
   least(width: number): number {
     if (!isOpen(width)) return width;
-    return Math.max(1, ...this.order.map(([a, b]) => (b === width ? this.least(a) + 1 : 1)));
+    if (!this.leastOf.has(width)) {
+      this.leastOf.set(width, 1 + Math.max(0, ...[...(this.below.get(width) ?? [])].map((each) => this.least(each))));
+    }
+    return this.leastOf.get(width)!;
   }
 
   /** A constant's unsigned value, if that is the same at each width. */

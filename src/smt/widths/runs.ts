@@ -10,6 +10,10 @@ export interface PeriodicSet {
   readonly period: number;
 }
 
+export function contains({ pattern, period }: PeriodicSet, width: number): boolean {
+  return pattern[width - 1 - period * Math.max(0, Math.ceil((width - pattern.length) / period))];
+}
+
 /** An accepted run, read as a value for each open width and each variable. */
 export interface Run {
   readonly widths: ReadonlyMap<number, number>;

@@ -3,6 +3,7 @@ import type { Term } from "../../../src/smt/term";
 import { Terms } from "../../../src/smt/terms";
 import { decideEveryWidth, satisfyingWidths } from "../../../src/smt/widths/decide";
 import { GenericTerms, openWidth } from "../../../src/smt/widths/generic-terms";
+import { contains } from "../../../src/smt/widths/runs";
 import { randomCondition } from "../../support/random-generic";
 import { allModels } from "../../support/random-terms";
 
@@ -54,7 +55,10 @@ test("an opaque term never gives a solution that is not one", () => {
 test("finds a periodic set of widths", () => {
   // 2^w - 1 is a multiple of 3 at even widths.
   const t = new GenericTerms([[1, w]]);
-  const { pattern, period } = satisfyingWidths(t, t.isZero(t.urem(t.ones(w), t.constant(3n, w))), w, clock)!;
+  const { pattern, period } = satisfyingWidths(
+    { t, formula: t.isZero(t.urem(t.ones(w), t.constant(3n, w))), widths: [w] },
+    clock,
+  )!;
   expect(period).toBe(2);
   expect(pattern).toEqual(pattern.map((_, below) => below % 2 === 1));
 });
@@ -69,10 +73,10 @@ test("the widths at which a random formula can be true are those found by trying
   let compared = 0;
   for (let seed = 0; seed < 200; seed++) {
     const t = new GenericTerms();
-    const set = satisfyingWidths(t, randomCondition(t, [w], seed, true).formula, w, clock);
+    const set = satisfyingWidths({ t, formula: randomCondition(t, [w], seed, true).formula, widths: [w] }, clock);
     if (!set) continue;
     compared++;
-    const has = (width: number): boolean => set.pattern[width - 1] ?? has(width - set.period);
+    const has = (width: number) => contains(set, width);
     const widths = [1, 2, 3, 4];
     expect(widths.map(has), `seed ${seed}`).toEqual(widths.map((width) => satisfiable([width], seed, true)));
   }

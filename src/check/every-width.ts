@@ -1,0 +1,181 @@
+import type { Rule } from "../ir/rule";
+import { float, integer, typeName, type Type, type Typing } from "../ir/types";
+import { instructionsOf } from "../ir/walk";
+import { floatTypes, typingsOf } from "../rules/typings";
+import { TooManyReads } from "../semantics/choices";
+import { licenceFlags } from "../semantics/machine";
+import { stopped } from "../smt/budget";
+import type { Term } from "../smt/term";
+import { NotGeneric, openWidth } from "../smt/widths/generic-terms";
+import type { CheckOptions } from "./options";
+import type { Prover } from "./prover";
+import type { WidthProfile } from "./result";
+import { vscalePlan } from "./scalable";
+import { widthsIn } from "./scope";
+import { TypingLoop, type Finding } from "./typing-loop";
+import { vacuityOf } from "./vacuity";
+import { variantsOf, type Variant } from "./variants";
+import { GenericRule } from "./widths/generic-rule";
+import { provedProfile, seenProfile } from "./widths/profile";
+
+/** The typing loop soon comes to widths up to this one. */
+const smallWidth = 8;
+const mixedTypingLimit = 36;
+
+const isInteger = ({ kind }: Type): boolean => kind === "integer";
+
+/** The result of the work, or undefined if the rule has no encoding with open widths, or time runs out. */
+function ifGeneric<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    // A RangeError comes from computing a number with as many bits as an open width's stand-in.
+    const gaveUp = [NotGeneric, TooManyReads, RangeError].some((kind) => thrown instanceof kind);
+    if (gaveUp || thrown === stopped) return undefined;
+    throw thrown;
+  }
+}
+
+/** Each way to make every open type an integer of open width or else a float, all integers first. */
+function genericTypings(rule: Rule): Typing[] | undefined {
+  const choices = rule.openTypes.map(({ kinds, wide }, index): Type[] => {
+    const integers = kinds.includes("integer") ? [integer(openWidth(index))] : [];
+    if (wide) return integers.length > 0 ? integers : [float("fp128")];
+    return kinds.includes("float") ? [...integers, ...floatTypes] : integers;
+  });
+  if (choices.reduce((count, { length }) => count * length, 1) > mixedTypingLimit) return undefined;
+  return choices.reduce<Typing[]>(
+    (typings, each) => typings.flatMap((start) => each.map((type) => [...start, type])),
+    [[]],
+  );
+}
+
+function mayBeGeneric(rule: Rule): boolean {
+  const flags = [rule.source, rule.target].flatMap(instructionsOf).flatMap((instruction) => instruction.flags);
+  return (
+    rule.openTypes.every(({ kinds, wide }) => wide || kinds.includes("integer")) &&
+    rule.constraints.every(({ relation }) => relation === "narrower") &&
+    !flags.some((flag) => licenceFlags.includes(flag)) &&
+    !vscalePlan(rule)
+  );
+}
+
+/** Checks a rule with open integer types: for all widths at once if it can, and otherwise typing by typing. */
+class EveryWidth {
+  private readonly loop: TypingLoop;
+  private readonly variants: readonly Variant[];
+  private readonly typings?: readonly Typing[];
+  /** The rule with integers throughout, once for each variant that was reached. */
+  private readonly encoded: GenericRule[] = [];
+
+  constructor(
+    private readonly rule: Rule,
+    private readonly options: CheckOptions,
+    private readonly prover: Prover,
+  ) {
+    this.loop = new TypingLoop(rule, options, prover);
+    this.variants = variantsOf(rule);
+    if (!options.widths && !options.engines && mayBeGeneric(rule)) this.typings = genericTypings(rule);
+  }
+
+  async run(): Promise<Finding> {
+    const outcome = this.typings && ifGeneric(() => this.proveAll(this.typings!));
+    let finding: Finding | undefined;
+    if (outcome === "proved") finding = await this.conclude(this.typings!);
+    else if (outcome) finding = await this.refuteAt(outcome);
+    finding ??= await this.loop.run();
+    return finding.verdict === "refuted" ? this.withProfile(finding) : finding;
+  }
+
+  /** Gives the widths at which the rule seems to fail first, if the typing loop would be slow to reach them. */
+  private proveAll(typings: readonly Typing[]): "proved" | number[] | undefined {
+    for (const typing of typings.filter((each) => widthsIn(this.rule, each).length > 0)) {
+      for (const { rule } of this.variants) {
+        // A proof for any sets of values serves under `whole`, and is cheaper.
+        const undef = this.options.undef === "none" ? "none" : "any";
+        const generic = new GenericRule(rule, typing, { ...this.options, undef }, this.prover);
+        if (typing === typings[0]) this.encoded.push(generic);
+        const answer = generic.refine();
+        if (answer.status === "unsat") continue;
+        if (answer.status === "unknown" || typing !== typings[0]) return undefined;
+        const isWhole = this.options.undef === "whole" && !generic.isExact;
+        if (isWhole && new GenericRule(rule, typing, this.options, this.prover).refine().status === "unsat") continue;
+        const { widths } = answer.assignment;
+        return generic.widths.some((width) => widths.get(width)! > smallWidth)
+          ? generic.smallestSuspect(widths)
+          : undefined;
+      }
+    }
+    return "proved";
+  }
+
+  /** Completes a proof with the typings that have only floats, and with whether it says anything. */
+  private async conclude(typings: readonly Typing[]): Promise<Finding | undefined> {
+    const { rule, loop } = this;
+    const floatsOnly = typings.length > 1 ? typingsOf(rule, []) : [];
+    for (const typing of floatsOnly) {
+      const outcome = await loop.checkTyping(typing);
+      if ("verdict" in outcome) return outcome;
+      if (outcome.status !== "proved") return undefined;
+    }
+    let isSettled = true;
+    for (const generic of this.encoded) {
+      const isImpossible = (formula: Term): boolean => {
+        const status = ifGeneric(() => generic.ask(formula).status) ?? "unknown";
+        isSettled &&= status !== "unknown";
+        return status === "unsat";
+      };
+      if (!loop.seemsVacuous) break;
+      const vacuity = await vacuityOf(generic.encoding, generic.goals, isImpossible);
+      // Then it is the types that cannot be met, which the typing loop reports.
+      if (vacuity === "precondition" && !rule.precondition) return undefined;
+      if (isSettled) loop.noteVacuity(vacuity);
+    }
+    if (!isSettled) await loop.settleVacuity();
+    const scope = ["every width", ...(typings.length > 1 ? floatTypes.map(typeName) : [])].join(", ");
+    return loop.conclude({ scope, widths: "all" });
+  }
+
+  private async refuteAt(widths: readonly number[]): Promise<Finding | undefined> {
+    const { rule } = this;
+    const typing = typingsOf(rule, widths).find((each) => String(widthsIn(rule, each)) === String(widths));
+    const outcome = typing && (await this.loop.checkTyping(typing));
+    return outcome && "verdict" in outcome ? outcome : undefined;
+  }
+
+  /** Adds where the rule fails. If that is not everywhere, the counterexample moves to the smallest such width. */
+  private async withProfile(finding: Finding): Promise<Finding> {
+    const { rule } = this;
+    const shown = finding.counterexample!.typing;
+    if (!shown.every((type, index) => isInteger(type) || rule.openTypes[index].wide)) return finding;
+    const widest = Math.max(...widthsIn(rule, shown));
+    const widthProfile = await this.profile(widthsIn(rule, shown));
+    if (!widthProfile) return finding;
+    const [smallest] = widthProfile.fails;
+    if (widthProfile.holds.length === 0 || smallest >= widest) return { ...finding, widthProfile };
+    const allowed = this.options.widths ?? Array.from({ length: smallest }, (_, index) => index + 1);
+    const typings = typingsOf(rule, allowed).filter((typing) => Math.max(...widthsIn(rule, typing)) === smallest);
+    const smaller = await this.loop.run(typings);
+    return { ...(smaller.verdict === "refuted" ? smaller : finding), widthProfile };
+  }
+
+  private async profile(failing: readonly number[]): Promise<WidthProfile | undefined> {
+    const { rule, options, prover } = this;
+    const generic = this.variants.length === 1 ? this.encoded[0] : undefined;
+    const defined = (upper: GenericRule): GenericRule =>
+      upper.isExact ? upper : new GenericRule(rule, upper.typing, { ...options, undef: "none" }, prover);
+    const proved = generic && ifGeneric(() => provedProfile(generic, defined(generic)));
+    if (proved || failing.length > 1 || vscalePlan(rule)) return proved;
+    const widths = options.widths ?? Array.from({ length: Math.max(64, ...failing) }, (_, index) => index + 1);
+    const typings = typingsOf(rule, widths)
+      .filter((typing) => widthsIn(rule, typing).length === 1)
+      .sort((a, b) => widthsIn(rule, a)[0] - widthsIn(rule, b)[0]);
+    return seenProfile(rule, typings, options, prover, generic);
+  }
+}
+
+/** Checks a rule at all its typings. */
+export function checkAllTypings(rule: Rule, options: CheckOptions, prover: Prover): Promise<Finding> {
+  const hasOpenWidths = rule.openTypes.some(({ kinds, wide }) => !wide && kinds.includes("integer"));
+  return (hasOpenWidths ? new EveryWidth(rule, options, prover) : new TypingLoop(rule, options, prover)).run();
+}

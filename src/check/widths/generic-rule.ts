@@ -1,0 +1,104 @@
+import type { Rule } from "../../ir/rule";
+import { resolveType, type Type, type Typing } from "../../ir/types";
+import { sizeInRules, typeDemands } from "../../rules/typeDemands";
+import { encode, type Encoding } from "../../semantics/refinement";
+import type { Term } from "../../smt/term";
+import { decideEveryWidth, satisfyingWidths, type WidthAnswer } from "../../smt/widths/decide";
+import { GenericTerms, isOpen } from "../../smt/widths/generic-terms";
+import type { PeriodicSet } from "../../smt/widths/runs";
+import type { CheckOptions } from "../options";
+import type { Prover } from "../prover";
+import { violation } from "../refine";
+import { settingsFor } from "../typing-loop";
+import { goalsOf, type Goals } from "../witness/goals";
+
+const witnessRounds = 16;
+/** A type that only the precondition has is taken to be at least this much wider than its literals need. */
+const headroom = 4;
+
+/** A rule encoded at a typing whose integer types have open widths. Throws `NotGeneric` if it cannot be. */
+export class GenericRule {
+  readonly t: GenericTerms;
+  readonly encoding: Encoding;
+  readonly goals: Goals;
+  /** The open widths, except those of the types that only the precondition has. */
+  readonly widths: readonly number[];
+  /** Each `width()` fits its type. */
+  private readonly fits: Term;
+
+  constructor(
+    rule: Rule,
+    readonly typing: Typing,
+    options: CheckOptions,
+    private readonly prover: Prover,
+  ) {
+    const sizeOf = (type: Type): number => sizeInRules(resolveType(type, typing));
+    const { leastWidths, widthValues } = typeDemands(rule);
+    const isWide = (index: number): boolean => rule.openTypes[index].wide === true;
+    const sizes = typing.map(sizeInRules);
+    this.widths = sizes.filter((size, index) => isOpen(size) && !isWide(index));
+    const order = rule.constraints.map(({ left, right }): [number, number] => [sizeOf(left), sizeOf(right)]);
+    sizes.forEach((size, index) => {
+      if (!isOpen(size)) return;
+      const below = isWide(index) ? [leastWidths[index] + headroom, ...this.widths] : [leastWidths[index] - 1];
+      for (const width of below) if (width > 0) order.push([width, size]);
+    });
+    const t = (this.t = new GenericTerms(order));
+    const holds = (holder: number, of: number): Term => {
+      if (!isOpen(of)) return t.narrower(31 - Math.clz32(of), holder);
+      if (holder === of || t.isNarrower(of, holder)) return t.true;
+      return t.eq(t.resize(t.widthValue(of, holder), of), t.widthValue(of, of));
+    };
+    this.fits = t.all(widthValues.map(({ holder, of }) => holds(sizeOf(holder), sizeOf(of))));
+    this.encoding = encode(t, rule, settingsFor(rule, options, typing));
+    this.goals = goalsOf(this.encoding, options.undef === "whole", this.encoding.world.excuses);
+  }
+
+  /** Whether a violation of the known witnesses is a counterexample, because the source has no other choice. */
+  get isExact(): boolean {
+    const { excuses, groups } = this.goals;
+    const all = [...excuses, ...groups.map(({ goal }) => goal)];
+    return this.encoding.world.doubts.length === 0 && all.every((goal) => goal.isForced);
+  }
+
+  ask(condition: Term): WidthAnswer {
+    const { t, widths, prover } = this;
+    const answer = decideEveryWidth({ t, formula: t.and(this.fits, condition), widths }, prover.options);
+    if (answer.status !== "unknown") prover.engines.widths = (prover.engines.widths ?? 0) + 1;
+    return answer;
+  }
+
+  /** `unsat` proves the rule at all widths that meet `where`. `sat` gives widths at which no witness was found. */
+  refine(where: Term = this.t.true): WidthAnswer {
+    const { t, encoding, goals } = this;
+    for (let round = 0; round < witnessRounds; round++) {
+      const answer = this.ask(t.and(where, violation(encoding, goals)));
+      if (answer.status !== "sat") return answer;
+      const { assignment } = answer;
+      if (goals.excuses.some((goal) => goal.learn(assignment))) continue;
+      if (!goals.groups.every(({ goal }) => assignment.holds(goal.met) || goal.learn(assignment))) return answer;
+    }
+    return { status: "unknown", reason: "too many witnesses" };
+  }
+
+  /** Lowers each width in turn as far as the rule still seems to fail, and gives them. */
+  smallestSuspect(suspect: ReadonlyMap<number, number>): number[] {
+    const { t } = this;
+    let bounds = t.true;
+    for (const width of this.widths.toSorted((a, b) => suspect.get(b)! - suspect.get(a)!)) {
+      for (;;) {
+        const answer = this.refine(t.and(bounds, t.narrower(width, suspect.get(width)!)));
+        if (answer.status !== "sat") break;
+        suspect = answer.assignment.widths;
+      }
+      bounds = t.and(bounds, t.narrower(width, suspect.get(width)! + 1));
+    }
+    return this.widths.map((width) => suspect.get(width)!);
+  }
+
+  /** The greatest width of each typing at which the known witnesses do not suffice. */
+  suspectWidths(): PeriodicSet | undefined {
+    const { t, widths, encoding, goals, prover } = this;
+    return satisfyingWidths({ t, formula: t.and(this.fits, violation(encoding, goals)), widths }, prover.options);
+  }
+}
