@@ -1,7 +1,7 @@
 // Bundles the command, the library and the playground into dist/. `--types` adds the library's declarations.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,6 +12,7 @@ import { globSync } from "tinyglobby";
 const root = resolve(fileURLToPath(import.meta.url), "../..");
 const hashPlaceholder = "#".repeat(64);
 const common = { absWorkingDir: root, bundle: true, write: false };
+const runNode = (...args) => promisify(execFile)(process.execPath, args);
 
 /** Renaming lets a command that is starting meanwhile see a whole file. */
 function save(path, contents) {
@@ -23,7 +24,13 @@ function save(path, contents) {
 export async function buildForNode(outdir, plugins = []) {
   const { outputFiles } = await build({
     ...common,
-    entryPoints: { cli: "src/cli/main.ts", worker: "src/cli/worker/main.ts", index: "src/index.ts" },
+    entryPoints: {
+      cli: "src/cli/main.ts",
+      worker: "src/cli/worker/main.ts",
+      work: "src/cli/worker/work.ts",
+      compile: "scripts/compile.ts",
+      index: "src/index.ts",
+    },
     outdir,
     outExtension: { ".js": ".cjs" },
     platform: "node",
@@ -34,7 +41,11 @@ export async function buildForNode(outdir, plugins = []) {
     plugins,
   });
   const hash = outputFiles.reduce((sum, file) => sum.update(file.contents), createHash("sha256")).digest("hex");
+  // V8 tells bytecode of another source only by that source's length.
+  rmSync(join(outdir, "work.bytecode"), { force: true });
   for (const { path, text } of outputFiles) save(path, text.replace(hashPlaceholder, hash));
+  await runNode(join(outdir, "compile.cjs"));
+  rmSync(join(outdir, "compile.cjs"));
 }
 
 const browserTransport = {
@@ -68,7 +79,7 @@ export async function buildAll(outdir) {
 
 async function buildTypes() {
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-  await promisify(execFile)(process.execPath, [tsc, "-p", join(root, "tsconfig.types.json")]);
+  await runNode(tsc, "-p", join(root, "tsconfig.types.json"));
   // The library is CommonJS, which both `import` and `require` can load, so its declarations must be read as such.
   save(join(root, "dist/types/package.json"), '{ "type": "commonjs" }\n');
 }

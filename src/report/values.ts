@@ -90,10 +90,9 @@ export interface StepNote {
 
 /** What there is to say about a step besides its value. */
 export function stepNotes({ reads, cause, poisonFrom }: Step, notation: Notation): StepNote[] {
-  const notes = reads.map(({ name, value }): StepNote => ({
-    kind: "read",
-    text: `reads ${name} as ${valueText(value, notation)}`,
-  }));
+  const notes: StepNote[] = [];
+  const readings = reads.map(({ name, value }) => `${name} as ${valueText(value, notation)}`);
+  if (readings.length > 0) notes.push({ kind: "read", text: `reads ${readings.join(", and ")}` });
   if (poisonFrom.length > 0) notes.push({ kind: "spread", text: `poison comes from ${poisonFrom.join(" and ")}` });
   if (cause) {
     const what = cause.kind === "ub" ? "undefined behaviour" : "poison starts here";

@@ -10,8 +10,11 @@ const { run, json } = useCommand();
 it("checks what opt makes of text and of bitcode", () => {
   const folder = folderWith({ "a.ll": func("f", "mul i8 %x, 4"), "pair.ll": badPair() });
   for (const name of ["a", "pair"]) execFileSync("opt-22", [`${name}.ll`, "-o", `${name}.bc`], { cwd: folder });
-  expect(json(folder, ["-passes=instcombine", "a.ll", "a.bc"]).verdicts).toEqual(["f proved", "f proved"]);
-  expect(json(folder, ["pair.bc"]).verdicts).toEqual(["src refuted"]);
+  expect(json(folder, ["--opt=opt-22", "-passes=instcombine", "a.ll", "a.bc"]).verdicts).toEqual([
+    "f proved",
+    "f proved",
+  ]);
+  expect(json(folder, ["--opt=opt-22", "pair.bc"]).verdicts).toEqual(["src refuted"]);
 });
 
 it("passes on opt's complaint", () => {
