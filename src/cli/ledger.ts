@@ -7,9 +7,8 @@ export class Ledger {
   private readonly results: (readonly Result[] | undefined)[][];
   private input = 0;
   private task = 0;
-  finished = 0;
-  /** In the inputs opened so far. */
-  known = 0;
+  /** How many results have come, and what share of the run that is if all inputs weigh the same. */
+  readonly progress = { results: 0, share: 0 };
 
   constructor(
     inputs: number,
@@ -28,7 +27,7 @@ export class Ledger {
 
   open(input: number, labels: readonly Label[]): void {
     this.labels[input] = labels;
-    this.known += labels.length;
+    if (labels.length === 0) this.progress.share += 1 / this.results.length;
     this.advance();
   }
 
@@ -36,7 +35,8 @@ export class Ledger {
   record(input: number, task: number, results: readonly Result[]): void {
     if (this.results[input][task]) return;
     this.results[input][task] = results;
-    this.finished++;
+    this.progress.results += results.length;
+    this.progress.share += 1 / this.results.length / (this.labels[input]?.length ?? Infinity);
     this.advance();
   }
 

@@ -10,7 +10,7 @@ import type { Settings } from "./settings";
 export interface PoolListener {
   /** In the order of the input. */
   onResult(result: Result): void;
-  onProgress(finished: number, known: number, current?: string): void;
+  onProgress(progress: Ledger["progress"], current?: string): void;
   onQuery(name: string, smtlib: string): void;
   onWarning(text: string): void;
 }
@@ -118,7 +118,7 @@ export class Pool {
       void member.worker.terminate();
     }
     if (now - start >= aloneMs) this.grow();
-    this.listener.onProgress(this.ledger.finished, this.ledger.known, current);
+    this.listener.onProgress(this.ledger.progress, current);
   }
 
   /** Doubles the workers, as far as there are jobs and tasks for them. */

@@ -29,6 +29,7 @@ export async function checkAndReport(inputs: readonly Input[], settings: Setting
   const saveModule = settings.emitLl ? emitter(settings.emitLl, ".ll") : undefined;
   const saveQuery = settings.emitSmt ? emitter(settings.emitSmt, ".smt2") : undefined;
   const results: Result[] = [];
+  let queries = 0;
   // Fails now, not after a long run, if the report cannot be written.
   if (settings.output) saveFile(settings.output, "", "append");
 
@@ -38,8 +39,12 @@ export async function checkAndReport(inputs: readonly Input[], settings: Setting
       if (text) terminal.print(text.add(result));
       if (result.counterexample?.ll) saveModule?.(result.name, result.counterexample.ll);
     },
-    onProgress: (finished, known, current = "") => terminal.showProgress(`${finished} of ${known} checked  ${current}`),
-    onQuery: (name, smtlib) => saveQuery?.(name, smtlib),
+    onProgress: ({ results: count, share }, current = "") =>
+      terminal.showProgress(`${Math.floor(share * 100)}%  ${count} checked  ${current}`),
+    onQuery(name, smtlib) {
+      queries++;
+      saveQuery?.(name, smtlib);
+    },
     onWarning: (warning) => terminal.warn(warning),
   });
   await pool.run(signal).finally(() => terminal.hideProgress());
@@ -47,6 +52,9 @@ export async function checkAndReport(inputs: readonly Input[], settings: Setting
   const run = { results, interrupted: signal.aborted };
   if (text) terminal.print(text.end(run));
   writeReport(run, settings, terminal);
+  if (saveQuery && queries === 0) {
+    terminal.warn("no query reached the SMT solver; --cross-check sends every one there");
+  }
   if (settings.stats) process.stderr.write(`\n${statsText(results)}`);
   return run;
 }

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { basename, delimiter, resolve } from "node:path";
 import { limits } from "../ir/limits";
 import { formats, type Format } from "../report/formats";
 import type { TextStyle } from "../report/text";
@@ -14,7 +16,6 @@ export interface Settings {
   readonly passes?: string;
   readonly opt?: string;
   readonly filter?: RegExp;
-  readonly names?: readonly string[];
   /** `index` counts from 0. */
   readonly shard?: { readonly index: number; readonly count: number };
   readonly jobs: number;
@@ -92,6 +93,14 @@ const pattern: Reading<RegExp> = {
   },
 };
 
+const program: Reading<string> = {
+  expected: "a program's path, or its name on PATH",
+  parse(text) {
+    const folders = basename(text) === text ? (process.env.PATH ?? "").split(delimiter) : ["."];
+    return folders.flatMap((folder) => [text, `${text}.exe`].map((name) => resolve(folder, name))).find(existsSync);
+  },
+};
+
 function verifyOptionsOf(values: FlagValues): VerifyOptions {
   const rounds = whole(0, 10_000);
   const unroll = readFlag(values, "unroll", rounds);
@@ -112,7 +121,7 @@ function verifyOptionsOf(values: FlagValues): VerifyOptions {
     sourceUnroll: readFlag(values, "src-unroll", rounds) ?? unroll ?? defaults.sourceUnroll,
     targetUnroll: readFlag(values, "tgt-unroll", rounds) ?? unroll ?? defaults.targetUnroll,
     crossCheck: !!values["cross-check"],
-    solverPath: values.solver,
+    solverPath: readFlag(values, "solver", program),
   };
 }
 
@@ -130,11 +139,14 @@ export function settingsOf(values: FlagValues): Settings {
   }
   return {
     options: verifyOptionsOf(values),
-    reading: { srcFn: values["src-fn"]?.replace(sigil, ""), tgtFn: values["tgt-fn"]?.replace(sigil, "") },
+    reading: {
+      func: values.func?.map((name) => name.replace(sigil, "")),
+      srcFn: values["src-fn"]?.replace(sigil, ""),
+      tgtFn: values["tgt-fn"]?.replace(sigil, ""),
+    },
     passes: values.passes,
     opt: values.opt,
     filter: readFlag(values, "filter", pattern),
-    names: values.func?.map((name) => name.replace(sigil, "")),
     shard: readFlag(values, "shard", shard),
     jobs: readFlag(values, "jobs", whole(1, 1024)) ?? availableParallelism(),
     cache: values.cache,

@@ -15,8 +15,9 @@ export function examplesIn({ path, text }: SourceFile): Example[] {
   return rules.length > 0 ? rules : [{ name: path, text }];
 }
 
-export const firstExample = `; Edit this rule, or paste LLVM IR with @src and @tgt.
-Name: split a constant from a sum
+export const firstExample = `; Edit this rule, or paste LLVM IR
+; that defines @src and @tgt.
+Name: fold two constants
 %a = add nsw %x, C1
 %r = add nsw %a, C2
   =>

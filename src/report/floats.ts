@@ -27,6 +27,8 @@ export const hex = (bits: bigint, width = 0): string => `0x${bits.toString(16).p
 export interface NumberText {
   readonly text: string;
   readonly details: readonly string[];
+  /** For use without the details, where `text` would then be ambiguous. */
+  readonly alone?: string;
 }
 
 const longestDecimal = 17;
@@ -40,11 +42,9 @@ export function floatText(type: FloatType, bits: bigint): NumberText {
   const kind = classify(type.format, bits);
   if (kind === "qnan" || kind === "snan") {
     const payload = bits & (quietBit(type.format) - 1n);
-    const quietness = kind === "qnan" ? "quiet" : "signalling";
-    return {
-      text: `${minus}${kind[0]}NaN${payload === 0n ? "" : `:${hex(payload)}`}`,
-      details: [payload === 0n ? `${quietness}, no payload` : `${quietness}, payload ${hex(payload)}`, encoding],
-    };
+    const text = `${minus}${kind[0]}NaN`;
+    if (payload === 0n) return { text, details: ["no payload", encoding] };
+    return { text, details: [`payload ${hex(payload)}`, encoding], alone: `${text}:${hex(payload)}` };
   }
   if (kind.endsWith("inf")) return { text: `${minus || "+"}inf`, details: [] };
   if (kind.endsWith("zero")) return { text: `${minus || "+"}0.0`, details: [] };

@@ -1,6 +1,6 @@
 import type { Counterexample, NamedValue, Result, ShownValue, Step } from "../check/result";
 import { typeName } from "../ir/types";
-import { exitStatus, tally, type Run } from "./outcome";
+import { exitStatus, outcomes, tally, type Run } from "./outcome";
 import { tool } from "./tool";
 import { notationFor, valueText } from "./values";
 
@@ -45,7 +45,11 @@ function resultJson({ file, name, verdict, ms, counterexample, ...rest }: Result
 
 /** One result a line, which keeps a large report small and lets `diff` and `grep` work on it. */
 export function jsonReport({ results, interrupted = false }: Run): string {
-  const summary = { status: exitStatus(results), interrupted, counts: Object.fromEntries(tally(results)) };
+  const summary = {
+    status: exitStatus(results) || (interrupted ? outcomes.unknown.status : 0),
+    interrupted,
+    counts: Object.fromEntries(tally(results)),
+  };
   const head = JSON.stringify({ version: schemaVersion, tool, summary });
   return `${head.slice(0, -1)},"results":[\n${results.map(resultJson).join(",\n")}\n]}\n`;
 }

@@ -45,9 +45,10 @@ function scalarText(scalar: Scalar, notation: Notation, detailed: boolean): stri
   if (scalar.place !== undefined) return scalar.place;
   const readings = scalar.bits.map((bits) => numberText(scalar.type, bits, notation));
   if (readings.length === 0) return "undef";
-  if (readings.length > 1) return `undef {${readings.map(({ text }) => text).join(", ")}}`;
+  const brief = readings.map(({ text, alone = text }) => alone).join(", ");
+  if (readings.length > 1) return `undef {${brief}}`;
   const [{ text, details }] = readings;
-  return detailed && details.length > 0 ? `${text} (${details.join(", ")})` : text;
+  return detailed && details.length > 0 ? `${text} (${details.join(", ")})` : brief;
 }
 
 /** With `vscale` taken as 1. */

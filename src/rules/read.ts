@@ -24,7 +24,10 @@ export function readModulePair(before: SourceFile, after: SourceFile, options: R
 
 /** As `readRules`, but a function is parsed only when it is asked for. */
 export function listRules(file: SourceFile, options: ReadOptions = {}): Listed[] {
-  return listCleaned([file], ([clean]) => (languageOf(clean) === "opt" ? listOpt(clean) : listModule(clean, options)));
+  const isChosen = ({ name }: Listed): boolean => !options.func?.length || options.func.includes(name);
+  return listCleaned([file], ([clean]) =>
+    languageOf(clean) === "opt" ? listOpt(clean).filter(isChosen) : listModule(clean, options),
+  );
 }
 
 /** As `readModulePair`, but a function is parsed only when it is asked for. */

@@ -48,12 +48,18 @@ describe("inputs", () => {
 
   it("reports each bad path or rule, and loses no other result", () => {
     const typo = "Name: typo\n%r = addd %x, 1\n=>\n%r = %x\n\n";
-    const folder = folderWith({ "a.opt": typo + goodRule(), "lone.src.ll": before, "empty/.keep": "" });
-    const { results, status } = json(folder, ["missing.opt", "lone.src.ll", "empty", "a.opt"]);
+    const folder = folderWith({
+      "a.opt": typo + goodRule(),
+      "lone.src.ll": before,
+      "empty/.keep": "",
+      "blank.opt": "; Later.\n",
+    });
+    const { results, status } = json(folder, ["missing.opt", "lone.src.ll", "empty", "blank.opt", "a.opt"]);
     expect(results).toMatchObject([
       { verdict: "error", message: "cannot read it: no such file or directory" },
       { verdict: "error", message: "its partner lone.tgt.ll is missing" },
       { verdict: "error", message: "the folder holds no .opt or .ll file" },
+      { verdict: "error", message: "the file holds no rule" },
       { name: "typo", at: { line: 2 }, excerpt: "%r = addd %x, 1" },
       { verdict: "proved" },
     ]);
@@ -71,11 +77,7 @@ describe("choosing", () => {
 
   it("filters by name, but hides no unreadable file", () => {
     const folder = folderWith(files);
-    expect(json(folder, ["--filter", "^a", ".", "no.opt"]).verdicts).toEqual([
-      "a1 proved",
-      "a2 proved",
-      " error",
-    ]);
+    expect(json(folder, ["--filter", "^a", ".", "no.opt"]).verdicts).toEqual(["a1 proved", "a2 proved", " error"]);
     expect(json(folder, ["-func=@src2", "--func", "b1", "."]).verdicts).toEqual(["b1 proved", "src2 proved"]);
     expect(json(folder, ["--filter", "nothing", "."])).toMatchObject({ results: [], status: 2 });
   });

@@ -36,6 +36,7 @@ it.each([
   ["--widths 8-4", "--widths takes"],
   ["--widths 0", "--widths takes"],
   ["--shard 3/2", "I from 1 to N"],
+  ["--solver ./nonesuch", "a program's path"],
   ["--filter (", "a regular expression"],
   ["--output rules.opt", "looks like an input"],
 ])("refuses %s", (line, message) => expect(() => settings(line)).toThrow(message));

@@ -36,8 +36,8 @@ describe("floats", () => {
     ["half", 0x0001n, "5.9604644775390625e-8 (subnormal, bits 0x0001)"],
     ["float", 0x3dcccccdn, "0x1.99999ap-4 (about 0.100000001, bits 0x3dcccccd)"],
     ["float", 1n, "0x1p-149 (about 1.40129846e-45, subnormal, bits 0x00000001)"],
-    ["float", 0x7fc00000n, "qNaN (quiet, no payload, bits 0x7fc00000)"],
-    ["float", 0xff800005n, "-sNaN:0x5 (signalling, payload 0x5, bits 0xff800005)"],
+    ["float", 0x7fc00000n, "qNaN (no payload, bits 0x7fc00000)"],
+    ["float", 0xff800005n, "-sNaN (payload 0x5, bits 0xff800005)"],
     ["x86_fp80", 0x3fffn << 63n, "1.0 (bits 0x3fff8000000000000000)"],
     ["fp128", 1n, "0x1p-16494 (about 6.47517512e-4966, subnormal, bits 0x00000000000000000000000000000001)"],
   ])("%s %s", (name, bits, text) => expect(valueText(shown(float(name), bits), plain)).toBe(text));
@@ -60,6 +60,7 @@ describe("aggregates", () => {
 
   it.each([
     [vector(3), lanes(1, undefined, 255), "<1, poison, -1>"],
+    [vector(2), [0x7d00, 0x7e00].map((bits) => scalar(float("half"), bits)), "<sNaN:0x100, qNaN>"],
     [vector(1, true), lanes(1, 2), "<1, 2>"],
     [vector(9), lanes(1, 0, 0, 0, 0, 0, 0, 0, 2), "<1, 0 (7 times), 2>"],
     [{ kind: "struct", fields: [vector(2), i1] }, [...lanes(1, 2), scalar(i1, 0)], "{ <1, 2>, false }"],

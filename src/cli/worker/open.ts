@@ -60,11 +60,6 @@ function read({ kind, files: inputFiles }: Input, settings: Settings): Task[] {
   return files.flatMap((file) => tasksOf(listRules(file, settings.reading), [file]));
 }
 
-/** A problem with a whole file has no name, and is never filtered out. */
-function isWanted({ name }: Task, { filter, names }: Settings): boolean {
-  return name === "" || ((filter?.test(name) ?? true) && (names?.includes(name) ?? true));
-}
-
 /** The tasks of an input that this run is to do. `index` is the input's place in the run. */
 export function openInput(input: Input, index: number, settings: Settings): Task[] {
   const [{ path }] = input.files;
@@ -72,9 +67,13 @@ export function openInput(input: Input, index: number, settings: Settings): Task
   let tasks: Task[];
   try {
     tasks = read(input, settings);
+    if (tasks.length === 0 && !settings.reading.func) illFormed("the file holds no rule");
   } catch (caught) {
     const problem = problemEntry(caught, "", { file: path, line: 1, column: 1 });
     tasks = tasksOf([{ name: "", read: () => [problem] }], [{ path, text: "" }]);
   }
-  return tasks.filter((task) => isWanted(task, settings)).filter((_, i) => (index + i) % shard.count === shard.index);
+  // What belongs to the whole file has no name, and is never filtered out.
+  return tasks
+    .filter(({ name }) => name === "" || (settings.filter?.test(name) ?? true))
+    .filter((_, i) => (index + i) % shard.count === shard.index);
 }
