@@ -16,7 +16,7 @@ type EntryRule =
 
 /** `validate` has Chevrotain check the grammar itself, which only tests need. */
 export function buildParser(validate: boolean): { tokenizer: Tokenizer; grammar: Grammar } {
-  const tokenizer = new Tokenizer(validate);
+  const tokenizer = new Tokenizer();
   return { tokenizer, grammar: new Grammar(tokenizer.kinds, validate) };
 }
 
@@ -42,7 +42,7 @@ export function parse<Rule extends EntryRule>(rule: Rule, { source, start, end }
 const abbreviated = ({ image }: IToken): string => image.slice(0, 40).split("\n")[0];
 
 function hint(expected: string, { image, tokenType }: IToken): string {
-  if (tokenType.name !== "word") return "";
+  if (tokenType.name !== "WORD") return "";
   if (expected.startsWith("an instruction")) return didYouMean(image, Object.keys(instructions));
   return expected === "a value"
     ? didYouMean(image, ["true", "false", "null", "undef", "poison", "zeroinitializer"])

@@ -1,4 +1,4 @@
-import { createToken, Lexer, type IToken, type TokenType } from "chevrotain";
+import { createToken, type IToken, type TokenType } from "chevrotain";
 import { limits } from "../../ir/limits";
 import { instructions } from "../../semantics/instructions";
 import type { Description } from "../../semantics/signature";
@@ -22,7 +22,7 @@ const punctuation = {
 /** Words that the grammar tells apart, by the kind of token that they make. */
 const keywords = {
   ellipsis: "...",
-  typeName: "void ptr half bfloat float double x86_fp80 fp128 ppc_fp128 x86_amx x86_mmx token",
+  typeName: "i1 i8 i16 i32 i64 void ptr half bfloat float double x86_fp80 fp128 ppc_fp128 x86_amx x86_mmx token",
   metadata: "metadata",
   label: "label",
   literal: "true false null undef poison zeroinitializer",
@@ -58,6 +58,7 @@ const keywords = {
 
 /** The other kinds, with what messages call them. */
 const descriptions = {
+  notParenthesis: "')'",
   local: "a name such as %x",
   global: "a name such as @f",
   word: "a keyword",
@@ -73,7 +74,6 @@ const descriptions = {
   metadataName: "metadata such as !range",
   operator: "an instruction",
   cast: "an instruction",
-  notParenthesis: "')'",
 } as const;
 
 type Kind = keyof typeof punctuation | keyof typeof keywords | keyof typeof descriptions;
@@ -86,67 +86,74 @@ const kindOfSyntax: Partial<Record<Description["syntax"], Kind>> = {
   list: "list",
 };
 
-const wordStart = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.+-";
+const comment = /;[^\n]*|\/\*[^]*?\*\//y;
+const word = /[%@](?:[-a-zA-Z$._][-\w$.]*|\d+|"[^"]+")|[c$!]?"[^"]*":?|[-+\w$.]+:?|![-\w$.\\]*|#\w+/y;
 
-/** All words share one pattern and are then sorted by a look-up, which is far faster than a pattern for each. */
+/**
+ * All words share one pattern and are then sorted by a look-up. Building Chevrotain's own lexer takes longer than
+ * reading most files does.
+ */
 export class Tokenizer {
   readonly kinds: Kinds;
-  private readonly lexer: Lexer;
   private readonly kindOfWord = new Map<string, TokenType>();
+  private readonly kindOfCharacter = new Array<TokenType | undefined>(128).fill(undefined);
 
-  constructor(validate: boolean) {
-    const notParenthesis = createToken({ name: "notParenthesis", label: descriptions.notParenthesis });
-    const kinds: Record<string, TokenType> = { notParenthesis };
-    const lexed: TokenType[] = [];
-    const add = (name: string, label: string, pattern?: RegExp | string, starts?: string): void => {
-      const categories = name.endsWith("Paren") ? [] : [notParenthesis];
-      const group = name === "space" ? { group: Lexer.SKIPPED } : {};
-      const hint = starts === undefined ? {} : { start_chars_hint: [...starts] };
-      kinds[name] = createToken({ name, label, pattern, categories, line_breaks: false, ...group, ...hint });
-      if (pattern !== undefined) lexed.push(kinds[name]);
+  constructor() {
+    const kinds: Record<string, TokenType> = {};
+    const add = (key: string, label: string): TokenType => {
+      const categories = key.includes("Paren") ? [] : [kinds.notParenthesis];
+      return (kinds[key] = createToken({ name: key.toUpperCase(), label, categories }));
     };
-    add("space", "", /[ \t\n]+|;[^\n]*|\/\*[^]*?\*\//);
-    add("local", descriptions.local, /%(?:[-a-zA-Z$._][-\w$.]*|\d+|"[^"]+")/);
-    add("global", descriptions.global, /@(?:[-a-zA-Z$._][-\w$.]*|\d+|"[^"]+")/);
-    add("word", descriptions.word, /[c$!]?"[^"]*":?|[-+\w$.]+:?|![-\w$.\\]*|#\w+/, `${wordStart}"!#`);
-    for (const [name, text] of Object.entries(punctuation)) add(name, `'${text}'`, text);
-    for (const [name, label] of Object.entries(descriptions)) if (!(name in kinds)) add(name, label);
-    for (const [name, words] of Object.entries(keywords)) add(name, `'${words.split(" ")[0]}'`);
-    this.kinds = kinds as Kinds;
-
+    for (const [key, label] of Object.entries(descriptions)) add(key, label);
+    for (const [key, text] of Object.entries(punctuation))
+      this.kindOfCharacter[text.charCodeAt(0)] = add(key, `'${text}'`);
+    for (const [key, text] of Object.entries(keywords)) {
+      const words = text.split(" ");
+      const kind = add(key, `'${words[0]}'`);
+      for (const each of words) this.kindOfWord.set(each, kind);
+    }
     for (const [op, { syntax, optOnly, llvmName }] of Object.entries(instructions)) {
-      const kind = kindOfSyntax[syntax];
-      if (kind !== undefined && !optOnly && !llvmName) this.kindOfWord.set(op, kinds[kind]);
+      const key = kindOfSyntax[syntax];
+      if (key !== undefined && !optOnly && !llvmName && !this.kindOfWord.has(op)) this.kindOfWord.set(op, kinds[key]);
     }
-    for (const [name, words] of Object.entries(keywords)) {
-      for (const word of words.split(" ")) this.kindOfWord.set(word, kinds[name]);
-    }
-    this.lexer = new Lexer(lexed, {
-      positionTracking: "onlyOffset",
-      recoveryEnabled: false,
-      skipValidations: !validate,
-    });
+    this.kinds = kinds as Kinds;
   }
 
   /** Offsets count from the start of the whole source. */
   tokenize(source: Source, start: number, end: number): IToken[] {
-    const { tokens, errors } = this.lexer.tokenize(source.text.slice(start, end));
-    if (errors.length > 0) {
-      const startOffset = start + errors[0].offset;
-      const image = String.fromCodePoint(source.text.codePointAt(startOffset)!);
-      source.illFormed(strayCharacter(image), { image, startOffset });
-    }
+    const { text } = source;
+    const tokens: IToken[] = [];
     let depth = 0;
-    for (const token of tokens) {
-      token.startOffset += start;
-      if (token.tokenType === this.kinds.word) {
-        token.tokenType = this.kindOfWord.get(token.image) ?? this.kindByShape(token.image);
-        token.tokenTypeIdx = token.tokenType.tokenTypeIdx!;
-      } else if (token.image.length === 1) {
-        if ("([{<".includes(token.image)) depth++;
-        else if (")]}>".includes(token.image)) depth--;
-        if (depth > limits.nesting) source.illFormed(`nesting is past the limit of ${limits.nesting}`, token);
+    for (let offset = start; offset < end;) {
+      const code = text.charCodeAt(offset);
+      if (code === 32 || code === 10 || code === 9) {
+        offset++;
+        continue;
       }
+      let tokenType = code < 128 ? this.kindOfCharacter[code] : undefined;
+      let image = text[offset];
+      const startOffset = offset++;
+      if (tokenType !== undefined) {
+        if (image === "(" || image === "[" || image === "{" || image === "<") depth++;
+        else if (image === ")" || image === "]" || image === "}" || image === ">") depth--;
+        if (depth > limits.nesting)
+          source.illFormed(`nesting is past the limit of ${limits.nesting}`, { image, startOffset });
+      } else {
+        const pattern = image === ";" || image === "/" ? comment : word;
+        pattern.lastIndex = startOffset;
+        if (!pattern.test(text) || pattern.lastIndex > end) {
+          source.illFormed(strayCharacter(String.fromCodePoint(text.codePointAt(startOffset)!)), {
+            image,
+            startOffset,
+          });
+        }
+        offset = pattern.lastIndex;
+        if (pattern === comment) continue;
+        const sigil = image === "%" ? this.kinds.local : image === "@" ? this.kinds.global : undefined;
+        image = text.slice(startOffset, offset);
+        tokenType = sigil ?? this.kindOfWord.get(image) ?? this.kindByShape(image);
+      }
+      tokens.push({ image, startOffset, tokenType, tokenTypeIdx: tokenType.tokenTypeIdx! });
     }
     return tokens;
   }

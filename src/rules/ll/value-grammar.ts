@@ -1,4 +1,5 @@
 import { EmbeddedActionsParser, type IOrAlt, type IToken, type IParserErrorMessageProvider } from "chevrotain";
+import { LazyLookahead } from "../lookahead";
 import type {
   Attachment,
   AttributeSyntax,
@@ -28,7 +29,11 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
     protected readonly t: Kinds,
     validate: boolean,
   ) {
-    super(Object.values(t), { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: expectations });
+    super(Object.values(t), {
+      lookaheadStrategy: new LazyLookahead(),
+      skipValidations: !validate,
+      errorMessageProvider: expectations,
+    });
   }
 
   protected choice<T>(expected: string, ...alternatives: (() => T)[]): { DEF: IOrAlt<T>[]; ERR_MSG: string } {
@@ -233,15 +238,10 @@ export abstract class ValueGrammar extends EmbeddedActionsParser {
     () => ({ kind: "bytes", at: this.CONSUME(this.t.bytes) }),
     () => {
       const at = this.CONSUME(this.t.openAngle);
-      const value = this.OR1(
-        this.choice<ValueSyntax>(
-          "a lane",
-          () => ({ kind: "packed", at, elements: this.SUBRULE(this.structElements) }),
-          () => ({ kind: "vector", at, elements: this.SUBRULE(this.elements) }),
-        ),
-      );
+      const fields = this.OPTION1(() => this.SUBRULE(this.structElements));
+      const lanes = this.OPTION2({ GATE: () => !fields, DEF: () => this.SUBRULE(this.elements) });
       this.CONSUME(this.t.closeAngle);
-      return value;
+      return { kind: fields ? "packed" : "vector", at, elements: fields ?? lanes ?? none };
     },
     () => {
       const at = this.CONSUME(this.t.openBracket);
