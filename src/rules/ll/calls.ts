@@ -9,7 +9,7 @@ import { readHeader, type Header } from "./header";
 import { builtInAttributes, intrinsicKey, upgradeArguments, type Argument } from "./intrinsics";
 import { readOnce } from "./module";
 import { nameOf } from "./names";
-import type { Unfinished } from "./operations";
+import { startInstruction, type Unfinished } from "./operations";
 import { Scope, type Omission } from "./scope";
 import type { Spelling } from "./source";
 import { readSymbol } from "./symbols";
@@ -167,7 +167,9 @@ function finish({ module }: Scope, site: Site, op: string, at: Position): Unfini
     module.unsupported(`'${flagWords[0].image}' on '${op}'`, flagWords[0]);
   }
   const operands = site.arguments.map(({ value }) => value);
-  const made: Unfinished = { op, flags: readFlags(module, op, flagWords), type, operands, at, result: undefined, call };
+  const made = startInstruction(op, readFlags(module, op, flagWords), operands, at);
+  made.type = type;
+  made.call = call;
   if (resultAttributes !== noAttributes) made.resultAttributes = resultAttributes;
   if (site.arguments.some(({ attributes }) => attributes !== noAttributes)) {
     made.operandAttributes = site.arguments.map(({ attributes }) => attributes);

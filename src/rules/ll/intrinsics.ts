@@ -7,9 +7,9 @@ import { bothAttributes, noAttributes } from "./attributes";
 const typeSuffix = /^(?:a\d+|(?:nx)?v\d+)*(?:p\d+\w*|[if]\d+|bf16|ppcf128)$|^sl_/;
 
 function withoutSuffixes(name: string): string {
-  const parts = name.split(".");
-  while (typeSuffix.test(parts.at(-1)!)) parts.pop();
-  return parts.join(".");
+  let end = name.length;
+  for (let dot; (dot = name.lastIndexOf(".", end - 1)) > 0 && typeSuffix.test(name.slice(dot + 1, end));) end = dot;
+  return name.slice(0, end);
 }
 
 const mathIntrinsic =

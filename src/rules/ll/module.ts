@@ -19,7 +19,12 @@ export const nameSpaceOf: Partial<Record<EntityKind, NameSpace>> = {
 /** A module's entities by name. None is parsed until something asks for it. */
 export class Module extends Source {
   readonly entities: readonly Entity[] = splitEntities(this);
-  private readonly named = new Map<string, Entity[]>();
+  private readonly named: Record<NameSpace, Map<string, Entity[]>> = {
+    "@": new Map(),
+    "%": new Map(),
+    "#": new Map(),
+    "!": new Map(),
+  };
   private readonly byKind = new Map<EntityKind, Entity[]>();
 
   /** A function rebuilt from CHECK lines is a module that starts at `firstLine` and sees the names of `outer`. */
@@ -32,15 +37,15 @@ export class Module extends Source {
     for (const entity of this.entities) {
       const space = nameSpaceOf[entity.kind];
       if (space === undefined || entity.name === "") continue;
-      const others = this.named.get(space + entity.name);
-      if (others === undefined) this.named.set(space + entity.name, [entity]);
+      const others = this.named[space].get(entity.name);
+      if (others === undefined) this.named[space].set(entity.name, [entity]);
       else others.push(entity);
     }
   }
 
   /** Only attribute groups and named metadata may be defined in several parts. */
   findAll(space: NameSpace, name: string): readonly Entity[] {
-    return this.named.get(space + name) ?? this.outer?.findAll(space, name) ?? [];
+    return this.named[space].get(name) ?? this.outer?.findAll(space, name) ?? [];
   }
 
   find(space: NameSpace, name: string): Entity | undefined {

@@ -14,6 +14,21 @@ import { readConstant, readOperand } from "./values";
 /** An instruction that is still being put together. */
 export type Unfinished = { -readonly [Key in keyof Instruction]: Instruction[Key] };
 
+/** Has every field from the start, so that all instructions share one shape. The type is left for the caller. */
+export function startInstruction(
+  op: string,
+  flags: readonly string[],
+  operands: readonly Value[],
+  at: Position,
+): Unfinished {
+  const none = undefined;
+  // prettier-ignore
+  return {
+    op, flags, operands, at, type: none!, result: none, predicate: none, indices: none, labels: none, elementType: none,
+    align: none, call: none, bundles: none, resultAttributes: none, operandAttributes: none,
+  };
+}
+
 /** LLVM has removed every other constant expression. */
 export const constantOperations = new Set(
   "add sub xor trunc ptrtoint ptrtoaddr inttoptr bitcast addrspacecast getelementptr extractelement insertelement shufflevector".split(
@@ -46,8 +61,7 @@ function assemble({ module }: Scope, syntax: OperationSyntax, operands: Value[],
   const op = opcode.image;
   const { predicates } = instructions[op];
   const words = predicates ? syntax.words.slice(0, -1) : syntax.words;
-  const draft = { op, flags: readFlags(module, op, words), type: undefined, operands, at, result: undefined };
-  const made = draft as Partial<Unfinished> as Unfinished;
+  const made = startInstruction(op, readFlags(module, op, words), operands, at);
 
   if (predicates) {
     const word = syntax.words.at(-1) ?? opcode;

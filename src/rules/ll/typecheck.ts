@@ -9,7 +9,7 @@ import { pointer, sameType, shown } from "./types";
 export function typeOperation(draft: Draft): Type {
   const { signature } = instructions[draft.op];
   const type = signature ? applySignature(draft, signature) : ownRules[draft.op](draft);
-  furtherRules.get(draft.op.replace(/^llvm\.[su](?:mul|div)\.fix.*/, "fixed point"))?.({ ...draft, type });
+  furtherRules.get(draft.op)?.({ ...draft, type });
   return type;
 }
 
@@ -139,6 +139,11 @@ function masked(draft: Typed, mask: Value): void {
   demand(mask.type.kind === "vector", draft, "a vector for its mask");
 }
 
+function fixedPoint(draft: Typed): void {
+  const most = scalarSize(draft.type) - (draft.op.startsWith("llvm.s") ? 1 : 0);
+  demand(literalOf(draft.operands[2])! <= most, draft, `a scale of at most ${most}`);
+}
+
 function threeWay(draft: Typed): void {
   demand(scalarSize(draft.type) >= 2, draft, "a result of at least two bits");
 }
@@ -148,10 +153,11 @@ const furtherRules = new Map<string, (draft: Typed) => void>(
   Object.entries({
     addrspacecast: (draft) =>
       demand(!sameType(draft.type, draft.operands[0].type), draft, "two different address spaces"),
-    "fixed point": (draft) => {
-      const most = scalarSize(draft.type) - (draft.op.startsWith("llvm.s") ? 1 : 0);
-      demand(literalOf(draft.operands[2])! <= most, draft, `a scale of at most ${most}`);
-    },
+    ...Object.fromEntries(
+      Object.keys(instructions)
+        .filter((op) => op.includes(".fix"))
+        .map((op) => [op, fixedPoint]),
+    ),
     "llvm.is.fpclass": (draft) => demand(literalOf(draft.operands[1])! < 1024n, draft, "a mask below 1024"),
     "llvm.scmp": threeWay,
     "llvm.ucmp": threeWay,
