@@ -1,5 +1,5 @@
 import type { MinnumSetting } from "../ir/rule";
-import type { Engine } from "../smt/solver";
+import type { Engine, SolveOptions } from "../smt/solver";
 
 export type UndefMode = "any" | "whole" | "none";
 
@@ -48,6 +48,7 @@ export const defaultOptions: CheckOptions = {
 /** The parts of a check's surroundings that are not data. */
 export interface CheckHooks {
   readonly signal?: AbortSignal;
+  readonly allowance?: SolveOptions["allowance"];
   /** Receives the SMT-LIB text of each query that reaches the last rung. */
   readonly onQuery?: (smtlib: string) => void;
 }

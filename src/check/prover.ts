@@ -10,7 +10,7 @@ export class Prover {
 
   get isOutOfTime(): boolean {
     this.options.signal?.throwIfAborted();
-    return performance.now() >= this.options.deadline;
+    return performance.now() >= this.options.deadline || (this.options.allowance?.queries ?? 1) <= 0;
   }
 
   /** A prover with only a share of the time that is left. */

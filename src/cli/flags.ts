@@ -22,6 +22,14 @@ const checking = {
   solver: { value: "PATH", help: "a native SMT-LIB solver to run in place of the packaged Z3" },
 };
 
+const suggesting = {
+  suggest: { help: "search for repairs to refuted rules, and improvements to proved ones" },
+  "suggest-timeout": {
+    value: "SECONDS",
+    help: `time for that search on one rule (default ${defaults.suggestTimeout})`,
+  },
+};
+
 const choosing = {
   filter: { value: "REGEX", help: "only the rules whose name matches" },
   func: { value: "NAME", multiple: true, help: "only the rule or function of this name; may be repeated" },
@@ -59,10 +67,11 @@ const alive = {
   "tgt-unroll": { value: "N", help: "--unroll for the target" },
 };
 
-export const flags = { ...checking, ...choosing, ...reporting, ...running, ...alive };
+export const flags = { ...checking, ...suggesting, ...choosing, ...reporting, ...running, ...alive };
 
 const sections: Record<string, Record<string, Flag>> = {
   Checking: checking,
+  Suggesting: suggesting,
   "Choosing what to check": choosing,
   Reporting: reporting,
   Running: running,

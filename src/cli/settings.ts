@@ -122,6 +122,8 @@ function verifyOptionsOf(values: FlagValues): VerifyOptions {
     targetUnroll: readFlag(values, "tgt-unroll", rounds) ?? unroll ?? defaults.targetUnroll,
     crossCheck: !!values["cross-check"],
     solverPath: readFlag(values, "solver", program),
+    suggest: !!values.suggest,
+    suggestTimeout: readFlag(values, "suggest-timeout", positive("seconds")) ?? defaults.suggestTimeout,
   };
 }
 

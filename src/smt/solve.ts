@@ -11,10 +11,17 @@ import { decideBySolver } from "./z3/decide";
 
 /** A formula with more terms than this is split before any engine sees it. */
 const LARGE = 200;
+/** In quick queries, for an allowance. */
+const CHEAP_RUNGS_COST = 40;
+
+function draw({ allowance }: SolveOptions, queries: number): void {
+  if (allowance && (allowance.queries -= queries) < 0) throw stopped;
+}
 
 /** Decides a query with the cheapest engine that can. The answer depends on nothing else, the deadline aside. */
 export async function solve(query: Query, options: SolveOptions): Promise<Answer> {
   try {
+    draw(options, 1);
     const answer = await decide(query, options, true);
     if (answer.status !== "sat" || query.forall?.length || answer.model.holds(query.formula)) return answer;
     return { status: "unknown", reason: `the ${answer.engine} engine gave values that do not satisfy the query` };
@@ -49,13 +56,16 @@ async function decide(query: Query, options: SolveOptions, maySplit: boolean): P
   if (parts.length > 0) return decideParts(query, parts, options);
   const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, formula, options);
   if (words && (await words.refuteQuickly())) return { status: "unsat", engine: "abstraction" };
+  draw(options, CHEAP_RUNGS_COST);
   const cheap = await climb(problem, cheapRungs, options);
   if (cheap) return cheap;
+  draw(options, Infinity);
   if (words && (await words.refutePatiently())) return { status: "unsat", engine: "abstraction" };
   return (await climb(problem, costlyRungs, options)) ?? lastRung(query, options);
 }
 
 async function lastRung(query: Query, options: SolveOptions): Promise<Answer> {
+  draw(options, Infinity);
   if (allows(options, "z3")) return decideBySolver(query, options);
   return { status: "unknown", reason: "too hard for the engines allowed" };
 }

@@ -25,6 +25,8 @@ export interface SolveOptions {
   readonly signal?: AbortSignal;
   /** The rungs that may be used; by default all. */
   readonly engines?: readonly Engine[];
+  /** Bounds the work whatever the clock says: queries draw on it, and none goes past the cheap rungs. */
+  readonly allowance?: { queries: number };
   /** A native SMT-LIB solver to run in place of the packaged Z3. */
   readonly solverPath?: string;
   /** Receives the SMT-LIB text of each query that reaches the last rung. */

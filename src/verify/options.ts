@@ -1,15 +1,19 @@
-import { defaultOptions, type CheckHooks, type CheckOptions } from "../check/options";
+import { defaultOptions } from "../check/options";
+import type { SuggestHooks, SuggestOptions } from "../suggest";
 
 /** Everything that shapes one result. Plain data, so that it can be sent to a worker and hashed for a cache. */
-export type VerifyOptions = CheckOptions;
+export interface VerifyOptions extends SuggestOptions {
+  /** Search for repairs to a refuted rule, and for improvements to a proved one. */
+  readonly suggest: boolean;
+}
 
-export type VerifyHooks = CheckHooks;
+export type VerifyHooks = SuggestHooks;
 
-export const defaultVerifyOptions: VerifyOptions = defaultOptions;
+export const defaultVerifyOptions: VerifyOptions = { ...defaultOptions, suggest: false, suggestTimeout: 10 };
 
 /** The most seconds that `verifyEntry` may take. The command stops a worker that is busy for longer. */
 export function timeLimit(options: VerifyOptions): number {
-  return options.timeout * (options.crossCheck ? 2 : 1);
+  return options.timeout * (options.crossCheck ? 2 : 1) + (options.suggest ? options.suggestTimeout : 0);
 }
 
 /** Fills in the defaults. A value that a caller without types got wrong must not quietly weaken a proof. */
@@ -20,6 +24,7 @@ export function completeOptions(given: Partial<VerifyOptions>): VerifyOptions {
   const { widths = [1], minnum = "langref" } = options;
   const valid: Record<string, boolean> = {
     timeout: Number.isFinite(options.timeout) && options.timeout > 0,
+    suggestTimeout: Number.isFinite(options.suggestTimeout) && options.suggestTimeout > 0,
     undef: ["any", "whole", "none"].includes(options.undef),
     minnum: ["canonical", "langref"].includes(minnum),
     widths: Array.isArray(widths) && widths.length > 0 && widths.every((width) => isCount(width, 1)),

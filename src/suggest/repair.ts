@@ -1,0 +1,98 @@
+import type { Counterexample, Suggestion } from "../check/result";
+import type { Rule } from "../ir/rule";
+import { applyAll, attributeRequirements, canonicalizations, drops, flagRequirements, freezes } from "./edits";
+import type { Edit } from "./edits";
+import { forcedIn, witnessOf } from "./reach";
+import type { Proof, Search } from "./search";
+
+const mostOfOneKind = 2;
+const mostPairs = 150;
+
+export const summaryOf = (edits: readonly Edit[]): string => edits.map(({ summary }) => summary).join(", and ");
+
+/** Whether the candidate leaves one value to an input that had more. Such a rule is true, but no repair. */
+async function pinsAnInput(search: Search, { witness }: Proof): Promise<boolean> {
+  const count = (await forcedIn(search, witness)).length;
+  if (count === 0) return false;
+  const before = await witnessOf(search, search.rule, search.sampleTypings(search.rule));
+  return !before || (await forcedIn(search, before)).length < count;
+}
+
+async function attempt(search: Search, edits: readonly Edit[]): Promise<Suggestion | undefined> {
+  const candidate = applyAll(search.rule, edits);
+  const proof = (await search.passesScreen(candidate)) && (await search.prove(candidate));
+  if (!proof || (edits.some(narrows) && (await pinsAnInput(search, proof))) || search.isOver) return undefined;
+  return search.suggestion([...new Set(edits.map(({ kind }) => kind))].join("+"), summaryOf(edits), proof);
+}
+
+const narrows = ({ kind }: Edit): boolean => kind === "require-flag" || kind === "nofpclass";
+
+/** The edits that the counterexample points to. No other single one can do away with it. */
+function suspects(rule: Rule, { failure, inputs, source, target }: Counterexample): Edit[] {
+  const causes = target.flatMap(({ cause, at }) => (cause ? [{ text: cause.text, line: at.line }] : []));
+  const isBlamed = ({ subject, instruction }: Edit): boolean =>
+    subject === "nsz" ||
+    causes.some(({ text, line }) => (instruction ? line === instruction.at.line : text.includes(subject)));
+  const values = [...inputs, ...source, ...target].flatMap(({ value }) => value?.scalars ?? []);
+  const isIndefinite =
+    failure === "undef" ||
+    values.some(({ poison, bits }) => poison || bits.length > 1) ||
+    target.some(({ reads }) => reads.length > 0);
+  return [
+    ...drops(rule).filter(isBlamed),
+    ...(isIndefinite ? freezes(rule) : []),
+    ...(failure === "value" ? canonicalizations(rule).slice(0, 1) : []),
+    ...flagRequirements(rule),
+  ];
+}
+
+/** The first repair by one flag, `freeze` or `canonicalize`. */
+export async function firstRepair(search: Search, counterexample: Counterexample): Promise<Suggestion | undefined> {
+  for (const edit of suspects(search.rule, counterexample)) {
+    const found = search.isOver ? undefined : await attempt(search, [edit]);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Edits that can only make the target more defined, so that more of them never hurt. */
+export const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...freezes(rule)];
+
+/** As few of the edits as make the rule pass the screen, with the earlier preferred. Undefined if all do not. */
+export async function fewestOf(search: Search, rule: Rule, edits: readonly Edit[]): Promise<Edit[] | undefined> {
+  if (!(await search.passesScreen(applyAll(rule, edits)))) return undefined;
+  let kept = [...edits];
+  for (const edit of edits.toReversed()) {
+    const fewer = kept.filter((each) => each !== edit);
+    if (await search.passesScreen(applyAll(rule, fewer))) kept = fewer;
+  }
+  return kept;
+}
+
+/** Repairs by edits, the smallest first, and of one size those that keep the most of the source. */
+export async function* editRepairs(search: Search): AsyncGenerator<Suggestion> {
+  const { rule } = search;
+  const harmless = harmlessEdits(rule);
+  const others = [...canonicalizations(rule), ...flagRequirements(rule), ...attributeRequirements(rule)];
+  const found: Edit[] = [];
+  for (const edit of [...harmless, ...others]) {
+    const rivals = found.filter(({ kind }) => kind === edit.kind);
+    if (search.isOver || rivals.length >= (edit.kind === "canonicalize" ? 1 : mostOfOneKind)) continue;
+    const suggestion = await attempt(search, [edit]);
+    if (!suggestion) continue;
+    found.push(edit);
+    yield suggestion;
+  }
+  if (found.some((edit) => harmless.includes(edit))) return;
+
+  const extras = found.length > 0 ? [[]] : [[], ...others.map((edit) => [edit]), ...pairsOf(others), others];
+  for (const extra of extras) {
+    if (search.isOver) return;
+    const edits = await fewestOf(search, rule, [...harmless, ...extra]);
+    const suggestion = edits && edits.length > 1 && (await attempt(search, edits));
+    if (suggestion) return yield suggestion;
+  }
+}
+
+const pairsOf = (edits: readonly Edit[]): Edit[][] =>
+  edits.flatMap((second, i) => edits.slice(0, i).map((first) => [first, second])).slice(0, mostPairs);
