@@ -17,11 +17,15 @@ export interface TypeDemands {
 /** The least width that holds a value, as signed if it is negative and otherwise as unsigned. */
 export const leastWidthFor = (value: bigint): number => (value < 0n ? bitLength(~value) + 1 : bitLength(value) || 1);
 
+export function partsOf(value: Value): readonly Value[] {
+  if (value.kind === "splat") return [value.element];
+  if (value.kind === "aggregate") return value.elements;
+  return value.kind === "expression" ? value.operation.operands : [];
+}
+
 /** Visits a value and all that is inside it, operands first. */
 export function visitValue(value: Value, visit: (value: Value) => void): void {
-  if (value.kind === "splat") visitValue(value.element, visit);
-  if (value.kind === "aggregate") for (const element of value.elements) visitValue(element, visit);
-  if (value.kind === "expression") for (const operand of value.operation.operands) visitValue(operand, visit);
+  for (const part of partsOf(value)) visitValue(part, visit);
   visit(value);
 }
 

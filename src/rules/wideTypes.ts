@@ -6,7 +6,7 @@ import { integer, resolveType, scalarOf, type Type } from "../ir/types";
 import { instructions } from "../semantics/instructions";
 import { bitLength } from "../smt/bits";
 import { biasOf } from "../smt/float/format";
-import { instructionsOf, sizeInRules, testsOf, visitValue } from "./typeDemands";
+import { instructionsOf, partsOf, sizeInRules, testsOf, visitValue } from "./typeDemands";
 
 /** Marks the open types that only the precondition has. One that must be narrower than another cannot just grow. */
 export function markWideTypes(rule: Rule): readonly OpenTypeInfo[] {
@@ -44,10 +44,10 @@ export function widener(rule: Rule): (typing: Type[]) => void {
     };
     /** No less than the size of the value, signed or unsigned. */
     const bound = (value: Value): bigint => {
-      const operands = value.kind === "expression" ? value.operation.operands.map(bound) : [];
+      const operands = partsOf(value).map(bound);
       const type = scalarOf(value.type);
       if (!isWide(type)) return rangeOf(resolveType(type, typing));
-      let most = 1n;
+      let most = operands.reduce((total, part) => total + part, 1n);
       if (value.kind === "integer") most += value.value < 0n ? -value.value : value.value;
       if (value.kind === "expression") most = boundOf(value.operation, operands, typing) ?? tooWide();
       grow(type, bitLength(most) + 1);
@@ -62,6 +62,7 @@ const rangeOf = (type: Type): bigint =>
   1n << BigInt(type.kind === "float" ? biasOf(type.format) + 1 : sizeInRules(type));
 
 function boundOf({ op, type, operands }: Operation, bounds: readonly bigint[], typing: Type[]): bigint | undefined {
+  if (operands.length === 0) return undefined;
   const sum = bounds.reduce((total, bound) => total + bound, 0n);
   const [operand, result] = [operands[0].type, type].map(scalarOf);
   const keepsType = operand.kind === "open" && result.kind === "open" && operand.index === result.index;

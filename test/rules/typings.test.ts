@@ -71,6 +71,11 @@ test.each([
   expect(2n ** BigInt(wide.width - 1)).toBeGreaterThan(largest);
 });
 
+test("so does the type of a vector's lanes", () => {
+  const [[wide]] = typingsOf(ruleOf("Pre: zext(C) < width(C) * 1000 // %r = add <2 x i2> %x, C // => // %r = %x"));
+  expect(2 ** (wide.width - 1)).toBeGreaterThan(2000);
+});
+
 test("a precondition that no width is enough for is refused", () => {
   expect(() => typings(`Pre: 1 << zext(C) > 0 // ${withOperand("C")}`)).toThrow(/may need more than/);
 });

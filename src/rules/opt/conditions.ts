@@ -5,7 +5,7 @@ import { requireCount, valueOf } from "./expressions";
 import { slotOf } from "./slots";
 import type { Readers } from "./special";
 import { comparisonLevel, precedences, type Expression } from "./syntax";
-import { flagTests } from "./vocabulary";
+import { everyLane, flagTests } from "./vocabulary";
 
 const isComparison = ({ kind, text }: Expression): boolean =>
   kind === "infix" && precedences.get(text) === comparisonLevel;
@@ -54,6 +54,11 @@ export function readCondition(
     return () => ({ kind: "flag", register: register.text, flag });
   }
   const test = readers.expressions.constant({ value: expression, at });
-  readers.inference.require(test, slotOf(boolean));
-  return () => ({ kind: "test", value: test.finish() });
+  readers.inference.require(test, slotOf(boolean, {}));
+  return () => {
+    const value = test.finish();
+    if (value.type.kind !== "vector") return { kind: "test", value };
+    const operation = { op: everyLane, flags: [], type: boolean, operands: [value], at };
+    return { kind: "test", value: { kind: "expression", operation, type: boolean } };
+  };
 }

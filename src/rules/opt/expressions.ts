@@ -231,10 +231,21 @@ export class ExpressionReader {
       return entry.analysis ? this.read(operand, (register) => this.scope.inSource(register)) : this.constant(operand);
     });
     const floatMeaning = floatMeanings.get(name);
-    return this.operation(expression, entry.signature, operands, floatMeaning !== undefined, (onFloats, values) => ({
-      op: onFloats ? floatMeaning! : entry.key,
-      operands: values,
-    }));
+    const draft = this.operation(
+      expression,
+      entry.signature,
+      operands,
+      floatMeaning !== undefined,
+      (onFloats, values) => ({
+        op: onFloats ? floatMeaning! : entry.key,
+        operands: values,
+      }),
+    );
+    if (!entry.typesOnly) return draft;
+    // Like a literal, a width fills each lane of a vector.
+    return this.node(expression, { shape: {}, element: draft.slot.element }, [draft], (type) =>
+      type.kind === "vector" ? { kind: "splat", element: draft.finish(), type } : draft.finish(),
+    );
   }
 
   private splat(expression: Expression): Draft {

@@ -2,6 +2,7 @@ import { EmbeddedActionsParser, EOF, tokenLabel, type IParserErrorMessageProvide
 import { limits } from "../../ir/limits";
 import { illFormed, type Position } from "../../ir/position";
 import type { Type } from "../../ir/types";
+import { LazyLookahead } from "../lookahead";
 import { positionIn, type Line } from "./split";
 import { comparisonLevel, isConstantName, literalWords, precedences, prefixLevel } from "./syntax";
 import type { Annotation, Expression, Name, Operand, Statement } from "./syntax";
@@ -34,7 +35,11 @@ export class LineParser extends EmbeddedActionsParser {
   /** `validate` has chevrotain check the grammar itself, which is slow. */
   constructor(validate = false) {
     const { tokenize, tokens } = createTokenizer();
-    super(Object.values(tokens), { maxLookahead: 1, skipValidations: !validate, errorMessageProvider: messages });
+    super(Object.values(tokens), {
+      lookaheadStrategy: new LazyLookahead(),
+      skipValidations: !validate,
+      errorMessageProvider: messages,
+    });
     this.tokenize = tokenize;
     this.t = tokens;
     this.performSelfAnalysis();

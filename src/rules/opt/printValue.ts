@@ -6,7 +6,7 @@ import { classify, decode } from "../../smt/float/exact";
 import { defaultNaNBits, widthOf } from "../../smt/float/format";
 import { hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
 import { comparisonLevel, precedences, prefixLevel } from "./syntax";
-import { flagTests, floatMeanings, infixOperators, spelling } from "./vocabulary";
+import { everyLane, flagTests, floatMeanings, infixOperators, spelling } from "./vocabulary";
 
 export interface Style {
   readonly typing: Typing;
@@ -131,6 +131,9 @@ function encodingText(bits: bigint, { name, format }: FloatType): string {
     .padStart(Math.ceil(width / 4), "0")}`;
 }
 
+const testedValue = (value: Value): Value =>
+  value.kind === "expression" && value.operation.op === everyLane ? value.operation.operands[0] : value;
+
 export function conditionText(condition: Condition, style: Style): string {
   const enclosed = (part: Condition, isNeeded: boolean): string =>
     isNeeded ? `(${conditionText(part, style)})` : conditionText(part, style);
@@ -142,11 +145,12 @@ export function conditionText(condition: Condition, style: Style): string {
         .join(condition.kind === "and" ? " && " : " || ");
     case "not": {
       const { part } = condition;
-      const isComparison = part.kind === "test" && part.value.kind === "expression" && part.value.operation.predicate;
-      return `!${enclosed(part, "parts" in part || Boolean(isComparison))}`;
+      const tested = part.kind === "test" ? testedValue(part.value) : undefined;
+      const isComparison = tested?.kind === "expression" && tested.operation.predicate !== undefined;
+      return `!${enclosed(part, "parts" in part || isComparison)}`;
     }
     case "test":
-      return valueText(condition.value, style, comparisonLevel);
+      return valueText(testedValue(condition.value), style, comparisonLevel);
     case "flag":
       return `${[...flagTests].find(([, flag]) => flag === condition.flag)?.[0]}(${sigilled("%", condition.register)})`;
   }

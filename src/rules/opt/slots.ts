@@ -146,6 +146,7 @@ export function describe(slot: Slot): string {
     return `a vector of ${typeof form === "object" ? `${form.length} ` : ""}${lanes}`;
   }
   if (names.length > 2) return form === "scalar" ? "a scalar" : "a value";
+  if (form === "scalar") return `a scalar ${names.join(" or ")}`;
   return `${/^[ai]/.test(names[0]) ? "an" : "a"} ${names.join(" or ")}`;
 }
 

@@ -62,6 +62,13 @@ export function readStatement(written: Statement, readers: Readers): Instruction
 /** A call of an intrinsic is rewritten as the plain instruction. */
 function entryOf(statement: Statement): [Entry, Statement] {
   const { opcode = { text: "copy", at: statement.at }, operands } = statement;
+  if (opcode.text === "tail" && statement.modifiers[0]?.text === "call") {
+    const [call, ...modifiers] = statement.modifiers;
+    const found = entryOf({ ...statement, opcode: call, modifiers });
+    // `tail` promises only that the callee leaves the caller's stack alone.
+    const mayUseMemory = found[0].signature?.operands.some((pattern) => /Ptr/.test(String(pattern))) ?? true;
+    return mayUseMemory ? unsupported("'tail' on a call that may use memory, in an .opt rule", opcode.at) : found;
+  }
   const names = namesIn("instruction");
   const entry = names.get(opcode.text) ?? intrinsicNamed(opcode.text);
   if (!entry) {

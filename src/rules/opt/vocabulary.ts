@@ -49,6 +49,9 @@ export const flagTests: ReadonlyMap<string, string> = new Map([
   ["isExact", "exact"],
 ]);
 
+/** Makes a condition of a comparison of vectors. */
+export const everyLane = "llvm.vector.reduce.and";
+
 type Place = "instruction" | "expression";
 const names: Partial<Record<Place, Map<string, Entry>>> = {};
 

@@ -91,6 +91,11 @@ describe("expressions", () => {
     expect(precondition.parts.map((part) => tree(part.value))).toEqual(["(ult 0 C)", "(slt C 5)", "(sgt C 2)"]);
   });
 
+  test("a comparison of vectors must hold in every lane, and a width fills each", () => {
+    const { value } = conditionOf("C1 u< width(C1)", "add <2 x i8>");
+    expect(tree(value)).toBe("(llvm.vector.reduce.and (ult C1 splat))");
+  });
+
   test("operators and literals follow the inferred kind", () => {
     expect(tree(operandOf("fadd", "-C * abs(C) + 1"))).toBe("(fadd (fmul (fneg C) (llvm.fabs C)) float)");
     expect(tree(conditionOf("C1 != C2", "fadd").value)).toBe("(une C1 C2)");
@@ -280,6 +285,7 @@ describe("faults", () => {
   test.each([
     "%r = call @llvm.sin(%x)",
     "%r = call i8 @f(%x) convergent",
+    "%r = tail call i8 @f(%x)",
     "unreachable // %r = %x",
     `%r = add i${limits.integerWidth + 1} %x, 0`,
     `%r = add <${limits.lanes + 1} x i8> %x, 0`,

@@ -27,6 +27,7 @@ export const samples = [
   "%r = icmp Cond i8 %x, -(1) // => // %r = icmp Cond %x, ~0",
   "%r = add %x, C1 - (C2 - C3) * -C1 /u 2 // => // %r = add %x, (C1 & C2 | C3) >> (C1 u>> 1 + C2)",
   "%r = add <2 x i4> <i4 1, i4 undef>, %x // => // %r = shufflevector %x, poison, <2 x i32> <i32 1, i32 0>",
+  "Pre: !(C == 0) && C u< width(C) // %r = shl <2 x i8> %x, C // => // %r = tail call @llvm.fshl(%x, 0, C)",
   "%r = select i1 %c, <2 x i8> %x, splat(i8 1) // => // %r = %x",
   "%s = uadd_overflow i8 %x, %y // %r = extractvalue %s, 1 // => // %r = false",
   "%r = insertvalue {i8, [1 x half]} {i8 1, [1 x half] [half 0xH7C01]}, %h, 1, 0 // => // %r = zeroinitializer",
