@@ -1,7 +1,7 @@
 import type { Result } from "./check/result";
 import type { Entry } from "./ir/rule";
 import { formats, type Format } from "./report/formats";
-import type { TextStyle } from "./report/text";
+import type { TextStyle } from "./report/text-style";
 import { readModulePair, readRules, type ReadOptions, type SourceFile } from "./rules/read";
 import { verifyEntry } from "./verify/entry";
 import { excerpter } from "./verify/excerpt";

@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { basename, delimiter, resolve } from "node:path";
 import { limits } from "../ir/limits";
 import { formats, type Format } from "../report/formats";
-import type { TextStyle } from "../report/text";
+import type { TextStyle } from "../report/text-style";
 import type { ReadOptions } from "../rules/read";
 import { defaultVerifyOptions as defaults, type VerifyOptions } from "../verify/options";
 import type { FlagValues } from "./arguments";

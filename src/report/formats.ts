@@ -5,7 +5,8 @@ import { junitReport } from "./junit";
 import { markdownReport } from "./markdown";
 import type { Run } from "./outcome";
 import { sarifReport } from "./sarif";
-import { textReport, type TextStyle } from "./text";
+import { textReport } from "./text";
+import type { TextStyle } from "./text-style";
 
 interface Formatter {
   /** What an output file's name ends in. */

@@ -3,13 +3,8 @@ import type { Colors } from "picocolors/types";
 import type { Result, Suggestion } from "../check/result";
 import { countText, outcomeOf, statusOf, summaryText, type Outcome, type Run } from "./outcome";
 import { counterexampleLines } from "./text-counterexample";
+import type { TextStyle } from "./text-style";
 import { placeText, printable, reasonOf, remarksOf, titleOf } from "./wording";
-
-export interface TextStyle {
-  readonly color?: boolean;
-  /** `quiet` leaves out the rules that succeed. `verbose` adds the counterexamples that were expected. */
-  readonly detail?: "quiet" | "normal" | "verbose";
-}
 
 const plain = pico.createColors(false);
 

@@ -24,7 +24,7 @@ it("passes on opt's complaint", () => {
 
 it("saves the counterexamples of rules/ as modules that opt accepts", () => {
   const folder = folderWith();
-  run(folder, ["--emit-ll", ".", resolve("rules")]);
+  run(folder, ["--emit-ll", ".", "--timeout", "1", resolve("rules")]);
   const names = readdirSync(folder);
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) execFileSync("opt-22", ["-passes=verify", "-disable-output", join(folder, name)]);

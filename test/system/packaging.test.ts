@@ -31,7 +31,7 @@ console.log(format(results, "json"));
 export const wrong = () => verify("", { undef: "some" });
 `;
 
-it.each([tarball, gitUrl])("works when installed from a $name", { timeout: 600_000 }, (source) => {
+it.each(Object.entries({ tarball, gitUrl }))("works when installed from a %s", { timeout: 600_000 }, (_, source) => {
   const folder = folderWith({ "package.json": '{ "type": "module" }', "rule.opt": z3Rule, "use.ts": consumer });
   sh(folder, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source());
   const provedByZ3 = [{ verdict: "proved", engines: { z3: expect.any(Number) } }];
