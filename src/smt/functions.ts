@@ -51,6 +51,11 @@ export class FunctionElimination {
     for (const term of terms) if (term.op === "apply") this.results.set(term, t.variable(term.name, term.width));
   }
 
+  /** Whether some function is applied twice. */
+  get mayCollide(): boolean {
+    return new Set([...this.results.keys()].map(({ name }) => name)).size < this.results.size;
+  }
+
   /** Lets equal arguments give different results. It is much smaller, and if it has no solution there is none. */
   loose(): Term {
     return this.t.substitute(this.terms.slice(-1), this.results)[0];

@@ -1,4 +1,3 @@
-import { pause } from "./budget";
 import { Model } from "./model";
 import type { Problem } from "./problem";
 import type { Answer, Engine, SolveOptions } from "./solver";
@@ -6,29 +5,42 @@ import type { Answer, Engine, SolveOptions } from "./solver";
 /** A method and its budget: rounds of testing, diagram steps, watches visited or words computed. */
 export type Rung = readonly [method: "testing" | "diagrams" | "cases" | "sat" | "enumeration", budget: number];
 
-/** Enough for most queries, and about a millisecond for the others. */
+/** Enough for most queries, and under a millisecond for the others. */
 export const quickRungs: readonly Rung[] = [
-  ["diagrams", 4_000],
-  ["testing", 32],
+  ["diagrams", 8_000],
+  ["testing", 24],
 ];
 
-export const cheapRungs: readonly Rung[] = [
-  ["diagrams", 30_000],
-  ["testing", 200],
-  ["cases", 400_000],
-  ["sat", 300_000],
+/** What follows, in stages that each cost some five times the one before. */
+export const stages: readonly (readonly Rung[])[] = [
+  [
+    ["diagrams", 40_000],
+    ["testing", 100],
+    ["cases", 50_000],
+    ["sat", 200_000],
+  ],
+  [
+    ["enumeration", 2_000_000],
+    ["cases", 300_000],
+    ["diagrams", 150_000],
+    ["sat", 1_000_000],
+  ],
+  [
+    ["testing", 1_000],
+    ["enumeration", 30_000_000],
+    ["cases", 2_000_000],
+    ["sat", 4_000_000],
+    ["diagrams", 600_000],
+  ],
+  [
+    ["enumeration", 500_000_000],
+    ["cases", 10_000_000],
+    ["sat", 15_000_000],
+    ["diagrams", 2_000_000],
+  ],
 ];
 
-export const costlyRungs: readonly Rung[] = [
-  ["enumeration", 10_000_000],
-  ["diagrams", 400_000],
-  ["cases", 10_000_000],
-  ["testing", 1_000],
-  ["sat", 5_000_000],
-  ["enumeration", 500_000_000],
-  ["diagrams", 2_000_000],
-  ["sat", 20_000_000],
-];
+export const cheapRungs = stages[0];
 
 export const allows = (options: SolveOptions, engine: Engine): boolean => options.engines?.includes(engine) ?? true;
 
@@ -41,15 +53,9 @@ export async function climb(
   for (const [method, budget] of rungs) {
     const engine = method === "cases" ? "diagrams" : method;
     if (!allows(options, engine) || (problem.forall.length > 0 && method !== "diagrams")) continue;
-    if (rungs === costlyRungs) await pause(options);
     const outcome = await problem[method](budget);
     if (outcome === "unsat") return { status: "unsat", engine };
     if (outcome) return { status: "sat", engine, model: new Model(outcome) };
   }
   return undefined;
-}
-
-/** Spends at most some tens of milliseconds on a formula without functions. */
-export function decideCheaply(problem: Problem, options: SolveOptions): Promise<Answer | undefined> {
-  return climb(problem, [...quickRungs, ...cheapRungs], options);
 }

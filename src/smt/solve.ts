@@ -1,28 +1,39 @@
 import { WordReasoning } from "./abstraction";
-import { checkClock, stopped } from "./budget";
+import { isOpaque } from "./abstraction/opaque";
+import { append } from "./arrays";
+import { checkClock, pause, stopped } from "./budget";
 import { FunctionElimination } from "./functions";
-import { allows, cheapRungs, climb, costlyRungs, decideCheaply, quickRungs } from "./ladder";
+import { allows, climb, quickRungs, stages } from "./ladder";
 import { Model } from "./model";
 import { shapeKey, splitDisjunction, type Part } from "./parts";
 import { Problem } from "./problem";
+import { Simplified } from "./simplified";
 import { engines, type Answer, type Query, type SolveOptions } from "./solver";
 import { postOrder, type Term } from "./term";
 import { decideBySolver } from "./z3/decide";
 
 /** A formula with more terms than this is split before any engine sees it. */
 const LARGE = 200;
-/** In quick queries, for an allowance. */
-const CHEAP_RUNGS_COST = 40;
+/** How many parts take turns at once. Each holds on to its circuit while it waits. */
+const PARTS_AT_ONCE = 16;
+/** In quick queries, for an allowance. None covers the later stages. */
+const FIRST_STAGE_COST = 40;
 
 function draw({ allowance }: SolveOptions, queries: number): void {
   if (allowance && (allowance.queries -= queries) < 0) throw stopped;
 }
 
+/** Work on one query, which yields each time that going on would cost much more. */
+type Attempt = AsyncGenerator<void, Answer>;
+
 /** Decides a query with the cheapest engine that can. The answer depends on nothing else, the deadline aside. */
 export async function solve(query: Query, options: SolveOptions): Promise<Answer> {
   try {
     draw(options, 1);
-    const answer = await decide(query, options, true);
+    const work = attempt(query, options, true);
+    let step = await work.next();
+    while (!step.done) step = await work.next();
+    const answer = step.value;
     if (answer.status !== "sat" || query.forall?.length || answer.model.holds(query.formula)) return answer;
     return { status: "unknown", reason: `the ${answer.engine} engine gave values that do not satisfy the query` };
   } catch (thrown) {
@@ -31,7 +42,7 @@ export async function solve(query: Query, options: SolveOptions): Promise<Answer
   }
 }
 
-async function decide(query: Query, options: SolveOptions, maySplit: boolean): Promise<Answer> {
+async function* attempt(query: Query, options: SolveOptions, maySplit: boolean): Attempt {
   const { t, formula } = query;
   if (formula === t.false) return { status: "unsat", engine: "terms" };
   if (formula === t.true) return { status: "sat", engine: "terms", model: new Model() };
@@ -44,28 +55,39 @@ async function decide(query: Query, options: SolveOptions, maySplit: boolean): P
   maySplit &&= forall.length === 0;
   if (maySplit && terms.length > LARGE) {
     const parts = splitDisjunction(t, formula);
-    if (parts.length > 0) return decideParts(query, parts, options);
+    if (parts.length > 0) return yield* attemptParts(query, parts, options);
   }
   if (bound.some((term) => term.op === "apply")) return lastRung(query, options);
-  if (terms.some((term) => term.op === "apply")) return decideWithFunctions({ t, formula, forall }, terms, options);
+  if (terms.some((term) => term.op === "apply"))
+    return yield* attemptWithFunctions({ t, formula, forall }, terms, options);
 
-  const problem = new Problem(t, formula, forall, options, terms);
-  const quick = await climb(problem, quickRungs, options);
+  const quick = await climb(new Problem(t, formula, forall, options, terms), quickRungs, options);
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
-  if (parts.length > 0) return decideParts(query, parts, options);
-  const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, formula, options);
-  if (words && (await words.refuteQuickly())) return { status: "unsat", engine: "abstraction" };
-  draw(options, CHEAP_RUNGS_COST);
-  const cheap = await climb(problem, cheapRungs, options);
-  if (cheap) return cheap;
-  draw(options, Infinity);
-  if (words && (await words.refutePatiently())) return { status: "unsat", engine: "abstraction" };
-  return (await climb(problem, costlyRungs, options)) ?? lastRung(query, options);
+  if (parts.length > 0) return yield* attemptParts(query, parts, options);
+  const simplified = new Simplified(t, formula, forall.length > 0);
+  const answer = yield* attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options), options);
+  return answer.status === "sat" ? { ...answer, model: simplified.complete(answer.model) } : answer;
+}
+
+async function* attemptInStages({ forWords }: Simplified, problem: Problem, options: SolveOptions): Attempt {
+  const { t, formula, forall } = problem;
+  if (formula.op === "const") return yield* attempt({ t, formula }, options, false);
+  const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, forWords, options);
+  const abstracted = { status: "unsat", engine: "abstraction" } as const;
+  if (words && problem.terms.some(isOpaque) && (await words.refuteQuickly())) return abstracted;
+  for (const rungs of stages) {
+    draw(options, rungs === stages[0] ? FIRST_STAGE_COST : Infinity);
+    if (words && rungs === stages[2] && (await words.refutePatiently())) return abstracted;
+    const answer = await climb(problem, rungs, options);
+    if (answer) return answer;
+    yield;
+    if (rungs !== stages[0]) await pause(options);
+  }
+  return lastRung({ t, formula, forall }, options);
 }
 
 async function lastRung(query: Query, options: SolveOptions): Promise<Answer> {
-  draw(options, Infinity);
   if (allows(options, "z3")) return decideBySolver(query, options);
   return { status: "unknown", reason: "too hard for the engines allowed" };
 }
@@ -77,35 +99,51 @@ function dependents(terms: readonly Term[], variables: readonly Term[]): Term[] 
   return terms.filter((term) => (found.has(term) || term.args.some((arg) => found.has(arg))) && found.add(term));
 }
 
-async function decideWithFunctions(query: Required<Query>, terms: Term[], options: SolveOptions): Promise<Answer> {
+async function* attemptWithFunctions(query: Required<Query>, terms: Term[], options: SolveOptions): Attempt {
   const { t, formula, forall } = query;
   const functions = new FunctionElimination(t, terms);
-  const loose = functions.loose();
-  if (loose === t.false) return { status: "unsat", engine: "terms" };
-  const first = await decideCheaply(new Problem(t, loose, forall, options), options);
-  if (first?.status === "unsat") return first;
-  if (first?.status === "sat" && forall.length === 0) {
-    const model = functions.model(first.model.variables);
-    if (model.holds(formula)) return { ...first, model };
+  if (functions.mayCollide) {
+    const { value: first } = await attempt({ t, formula: functions.loose(), forall }, options, true).next();
+    if (first?.status === "unsat") return first;
+    if (first?.status === "sat" && forall.length === 0) {
+      const model = functions.model(first.model.variables);
+      if (model.holds(formula)) return { ...first, model };
+    }
   }
-  const answer = await decide({ t, formula: functions.exact(options), forall }, options, true);
+  const answer = yield* attempt({ t, formula: functions.exact(options), forall }, options, true);
   return answer.status === "sat" ? { ...answer, model: functions.model(answer.model.variables) } : answer;
 }
 
-/** Decides each part, and parts that differ only in their variables once. The engine named is the highest used. */
-async function decideParts({ t, formula }: Query, parts: readonly Part[], options: SolveOptions): Promise<Answer> {
-  const seen = new Set<string>();
+/** Takes parts that differ only in their variables. If the first core has no solution, none has. */
+async function* attemptAlike({ t, formula }: Query, alike: readonly Part[], options: SolveOptions): Attempt {
+  let answer = yield* attempt({ t, formula: alike[0].core }, options, false);
+  if (answer.status !== "sat" || answer.model.holds(formula)) return answer;
+  for (const { core, rest } of alike) {
+    answer = yield* attempt({ t, formula: t.and(core, rest()) }, options, false);
+    if (answer.status !== "unsat") break;
+  }
+  return answer;
+}
+
+/** The parts take turns, so that a hard one does not hide an easy solution. The engine named is the highest used. */
+async function* attemptParts(query: Query, parts: readonly Part[], options: SolveOptions): Attempt {
+  const shapes = new Map<string, Part[]>();
+  for (const part of parts) append(shapes, shapeKey(part.core), part);
+  const waiting = [...shapes.values()].reverse();
   let highest = 0;
   let unknown: Answer | undefined;
-  for (const { core, rest } of parts) {
-    const key = shapeKey(core);
-    if (seen.has(key)) continue;
-    let answer = await decide({ t, formula: core }, options, false);
-    if (answer.status !== "sat") seen.add(key);
-    else if (!answer.model.holds(formula)) answer = await decide({ t, formula: t.and(core, rest()) }, options, false);
-    if (answer.status === "sat") return answer;
-    if (answer.status === "unknown") unknown ??= answer;
-    else highest = Math.max(highest, engines.indexOf(answer.engine));
+  for (let turns: Attempt[] = []; turns.length + waiting.length > 0;) {
+    const unfinished: Attempt[] = [];
+    while (turns.length > 0 || (waiting.length > 0 && unfinished.length < PARTS_AT_ONCE)) {
+      const turn = turns.shift() ?? attemptAlike(query, waiting.pop()!, options);
+      const { value: answer } = await turn.next();
+      if (!answer) unfinished.push(turn);
+      else if (answer.status === "sat") return answer;
+      else if (answer.status === "unknown") unknown ??= answer;
+      else highest = Math.max(highest, engines.indexOf(answer.engine));
+    }
+    turns = unfinished;
+    if (turns.length > 0) yield;
   }
   return unknown ?? { status: "unsat", engine: engines[highest] };
 }

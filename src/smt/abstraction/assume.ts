@@ -5,6 +5,8 @@ import type { Terms } from "../terms";
 
 const mostRounds = 8;
 
+export type Definition = readonly [variable: Term, value: Term];
+
 /** The `x` of `x & (x - 1)`. */
 function lowestBitCleared(term: Term): Term | undefined {
   if (term.op !== "and") return undefined;
@@ -24,22 +26,23 @@ function solvedVariable(t: Terms, conjunct: Term): [Term, Term] | undefined {
   return power?.op === "var" ? [power, t.shl(t.one(power.width), t.variable("exponent", power.width))] : undefined;
 }
 
-function eliminateVariable(t: Terms, conjuncts: readonly Term[]): Term | undefined {
+function eliminateVariable(t: Terms, conjuncts: readonly Term[], definitions: Definition[]): Term | undefined {
   for (const conjunct of conjuncts) {
     const solved = solvedVariable(t, conjunct);
-    if (solved)
-      return t.all(
-        t.substitute(
-          conjuncts.filter((other) => other !== conjunct),
-          new Map([solved]),
-        ),
-      );
+    if (!solved) continue;
+    definitions.push(solved);
+    return t.all(
+      t.substitute(
+        conjuncts.filter((other) => other !== conjunct),
+        new Map([solved]),
+      ),
+    );
   }
   return undefined;
 }
 
 /** Uses each term that a conjunct fixes to a constant in all the other conjuncts. */
-function spreadConstants(t: Terms, conjuncts: readonly Term[]): Term {
+function spreadConstants(t: Terms, conjuncts: readonly Term[], definitions: Definition[]): Term {
   const fixed = new Map<Term, Term>();
   for (const conjunct of conjuncts) {
     const [term, value] =
@@ -60,16 +63,20 @@ function spreadConstants(t: Terms, conjuncts: readonly Term[]): Term {
     );
     const value = fixed.get(term);
     images.set(term, value ?? rebuilt);
-    if (value && term.op !== "var") kept.push(t.eq(rebuilt, value));
+    if (value && term.op === "var") definitions.push([term, value]);
+    else if (value) kept.push(t.eq(rebuilt, value));
   }
   return t.all(kept);
 }
 
-/** Simplifies a formula by what its conjuncts say. The result has a solution if the formula has one. */
-export function assumeConjuncts(t: Terms, formula: Term): Term {
+/**
+ * Simplifies a formula by what its conjuncts say. The result has a solution just when the formula has one: the
+ * variables that it loses are added to `definitions`, each in terms of those that were left then.
+ */
+export function assumeConjuncts(t: Terms, formula: Term, definitions: Definition[] = []): Term {
   for (let round = 0; round < mostRounds && !isConstant(formula); round++) {
     const conjuncts = operandsOf(t, formula, "and");
-    const next = eliminateVariable(t, conjuncts) ?? spreadConstants(t, conjuncts);
+    const next = eliminateVariable(t, conjuncts, definitions) ?? spreadConstants(t, conjuncts, definitions);
     const after = new Set(operandsOf(t, next, "and"));
     if (after.size === conjuncts.length && conjuncts.every((each) => after.has(each))) break;
     formula = next;
