@@ -88,9 +88,16 @@ function search(
   const refuse = (): never =>
     unsupported(`more than ${limits.typings} typings; name some types, or narrow --widths`, rule.at);
   if (candidates.length > limits.nesting) unsupported(`more than ${limits.nesting} open types; name some`, rule.at);
+  // The sizes of the open types, and after them those of the named types that the checks mention.
+  const sizes = candidates.map(() => 0);
+  const placeOf = (type: Type): number => (type.kind === "open" ? type.index : sizes.push(sizeInRules(type)) - 1);
   const indexOf = (type: Type): number => (type.kind === "open" ? type.index : 0);
-  const due = candidates.map((): Check[] => []);
-  for (const check of checks) due[Math.max(indexOf(check.left), indexOf(check.right))].push(check);
+  const due = candidates.map((): { left: number; right: number; holds: Check["holds"] }[] => []);
+  for (const { left, right, holds } of checks) {
+    due[Math.max(indexOf(left), indexOf(right))].push({ left: placeOf(left), right: placeOf(right), holds });
+  }
+  const isMet = ({ left, right, holds }: (typeof due)[number][number]): boolean => holds(sizes[left], sizes[right]);
+  const candidateSizes = candidates.map((types) => types.map(sizeInRules));
   const typing: Type[] = [];
   let count = 0;
   let stepsLeft = 8 * limits.typings;
@@ -103,7 +110,8 @@ function search(
     for (let place = 0; place < candidates[index].length; place++) {
       if (--stepsLeft < 0) refuse();
       typing[index] = candidates[index][place];
-      if (due[index].every((check) => passes(check, typing))) extend(index + 1, Math.max(shell, place));
+      sizes[index] = candidateSizes[index][place];
+      if (due[index].every(isMet)) extend(index + 1, Math.max(shell, place));
     }
   };
   extend(0, 0);
