@@ -3,7 +3,7 @@ import { resolveType, type Type, type Typing } from "../../ir/types";
 import { sizeInRules, typeDemands } from "../../rules/typeDemands";
 import { encode, type Encoding } from "../../semantics/refinement";
 import type { Term } from "../../smt/term";
-import { decideEveryWidth, satisfyingWidths, type WidthAnswer } from "../../smt/widths/decide";
+import { decideEveryWidth, satisfyingWidths, type Allowance, type WidthAnswer } from "../../smt/widths/decide";
 import { GenericTerms, isOpen } from "../../smt/widths/generic-terms";
 import type { PeriodicSet } from "../../smt/widths/runs";
 import type { CheckOptions } from "../options";
@@ -12,6 +12,9 @@ import { violation } from "../refine";
 import { settingsFor } from "../typing-loop";
 import { goalsOf, type Goals } from "../witness/goals";
 
+/** Steps of the decision diagrams for one query: a few milliseconds, and a few hundred. */
+export const modestSteps = 40_000;
+export const ampleSteps = 1_000_000;
 const witnessRounds = 16;
 /** A type that only the precondition has is taken to be at least this much wider than its literals need. */
 const headroom = 4;
@@ -25,13 +28,16 @@ export class GenericRule {
   readonly widths: readonly number[];
   /** Each `width()` fits its type. */
   private readonly fits: Term;
+  private readonly allowance: Allowance;
 
   constructor(
     rule: Rule,
     readonly typing: Typing,
     options: CheckOptions,
     private readonly prover: Prover,
+    steps = ampleSteps,
   ) {
+    this.allowance = { ...prover.options, steps };
     const sizeOf = (type: Type): number => sizeInRules(resolveType(type, typing));
     const { leastWidths, widthValues } = typeDemands(rule);
     const isWide = (index: number): boolean => rule.openTypes[index].wide === true;
@@ -63,7 +69,7 @@ export class GenericRule {
 
   ask(condition: Term): WidthAnswer {
     const { t, widths, prover } = this;
-    const answer = decideEveryWidth({ t, formula: t.and(this.fits, condition), widths }, prover.options);
+    const answer = decideEveryWidth({ t, formula: t.and(this.fits, condition), widths }, this.allowance);
     if (answer.status !== "unknown") prover.engines.widths = (prover.engines.widths ?? 0) + 1;
     return answer;
   }
@@ -98,7 +104,7 @@ export class GenericRule {
 
   /** The greatest width of each typing at which the known witnesses do not suffice. */
   suspectWidths(): PeriodicSet | undefined {
-    const { t, widths, encoding, goals, prover } = this;
-    return satisfyingWidths({ t, formula: t.and(this.fits, violation(encoding, goals)), widths }, prover.options);
+    const { t, widths, encoding, goals } = this;
+    return satisfyingWidths({ t, formula: t.and(this.fits, violation(encoding, goals)), widths }, this.allowance);
   }
 }

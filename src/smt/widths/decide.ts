@@ -16,14 +16,17 @@ export interface WidthQuery {
   readonly widths: readonly number[];
 }
 
+export interface Allowance extends Clock {
+  /** Of the decision diagrams. Being a count, it gives the same answers on every machine. */
+  readonly steps: number;
+}
+
 export type WidthAnswer =
   | { readonly status: "unsat" }
   /** In no other solution is the greatest width smaller, counting the formula's fixed widths. */
   | { readonly status: "sat"; readonly assignment: Assignment }
   | { readonly status: "unknown"; readonly reason: string };
 
-/** Steps of the decision diagrams for one query. Being a count, it gives the same answers on every machine. */
-const stepBudget = 400_000;
 const applicationLimit = 40;
 const factsPerRound = 2;
 const costs: Partial<Record<Op, number>> = { var: 3, ite: 2, add: 1, sub: 1, eq: 1, ult: 1, slt: 1 };
@@ -31,9 +34,9 @@ const costs: Partial<Record<Op, number>> = { var: 3, ite: 2, add: 1, sub: 1, eq:
 let shared: Relations | undefined;
 
 /** Runs `work` within the budget, or says why it could not. */
-function attempt<T>(clock: Clock, work: (d: Relations) => T): T | string {
+function attempt<T>(allowance: Allowance, work: (d: Relations) => T): T | string {
   const d = (shared ??= new Relations());
-  d.reset(stepBudget, clock);
+  d.reset(allowance.steps, allowance);
   try {
     return withinBudget(() => work(d)) ?? "too many states";
   } catch (error) {
@@ -94,10 +97,10 @@ function cheapest(facts: readonly Term[], conditions: readonly Term[]): Term[] {
  * Decides a formula for all widths at once. Opaque variables let the machine accept too much, so a run is
  * checked against the formula itself; if it is false there, the machine is given facts that the run breaks.
  */
-export function decideEveryWidth({ t, formula, widths }: WidthQuery, clock: Clock): WidthAnswer {
-  const answer = attempt(clock, (d): WidthAnswer | string => {
+export function decideEveryWidth({ t, formula, widths }: WidthQuery, allowance: Allowance): WidthAnswer {
+  const answer = attempt(allowance, (d): WidthAnswer | string => {
     const lowering = new Lowering(t);
-    const conditions = [lowering.lower(formula)];
+    const conditions = lowering.assume(formula);
     let facts: Term[] | undefined;
     for (;;) {
       const run = new Runs(new Machine(t, d, widths, withDefinitions(lowering, conditions)[0])).shortest();
@@ -116,10 +119,10 @@ const opaqueKinds = ({ applications }: Lowering): string =>
   [...new Set(applications.map(({ kind }) => kind))].join(", ");
 
 /** Exactly the values that the greatest open width takes in the formula's solutions, if they can be found. */
-export function satisfyingWidths({ t, formula, widths }: WidthQuery, clock: Clock): PeriodicSet | undefined {
-  const answer = attempt(clock, (d) => {
+export function satisfyingWidths({ t, formula, widths }: WidthQuery, allowance: Allowance): PeriodicSet | undefined {
+  const answer = attempt(allowance, (d) => {
     const lowering = new Lowering(t);
-    const [conditions, opaque] = withDefinitions(lowering, [lowering.lower(formula)]);
+    const [conditions, opaque] = withDefinitions(lowering, lowering.assume(formula));
     if (opaque) return "opaque";
     const machine = new Machine(t, d, widths, conditions);
     const outlasts =

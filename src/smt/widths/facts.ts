@@ -73,6 +73,7 @@ export function factsOn(t: GenericTerms, { kind, args, result }: Application, li
     case "shl": {
       const kept = lowMask(t, b);
       return [
+        t.or(t.ult(b, widthOf(t, b)), t.isZero(result)),
         disjoint(t, result, t.not(highMask(t, b))),
         t.eq(t.isZero(result), disjoint(t, a, kept)),
         t.eq(t.isNegative(result), t.ult(t.and(kept, t.not(a)), t.and(kept, a))),
@@ -82,6 +83,7 @@ export function factsOn(t: GenericTerms, { kind, args, result }: Application, li
     }
     case "lshr":
       return [
+        t.or(t.ult(b, widthOf(t, b)), t.isZero(result)),
         disjoint(t, result, t.not(lowMask(t, b))),
         t.eq(t.isZero(result), disjoint(t, a, highMask(t, b))),
         t.implies(t.isZero(b), t.eq(result, a)),

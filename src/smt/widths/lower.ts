@@ -1,5 +1,6 @@
 import { bitLength } from "../bits";
 import { postOrder, type BitOp, type Term } from "../term";
+import { conjunctsOf, type Conjunct } from "./conjuncts";
 import { quotientDefinition } from "./facts";
 import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
 import { Ring } from "./ring";
@@ -47,9 +48,36 @@ export class Lowering {
         term,
         term.args.map((arg) => lowered.get(arg)!),
       );
-      lowered.set(term, result).set(result, result);
+      const settled = lowered.get(result) ?? result;
+      lowered.set(term, settled).set(result, settled);
     }
     return lowered.get(root)!;
+  }
+
+  /**
+   * Lowers a formula to conditions that must all hold. From then on it is taken to be true: the tests that it
+   * settles are constants, and a variable that it equates with a term is that term.
+   */
+  assume(formula: Term): Term[] {
+    const { t, lowered } = this;
+    const equation = ({ term, value }: Conjunct): readonly Term[] | undefined => {
+      const sides = value && term.op === "eq" ? [term.args, term.args.toReversed()] : [];
+      return sides.find(([variable]) => variable.op === "var");
+    };
+    const ranked = conjunctsOf([formula]).map((each) => ({
+      ...each,
+      rank: equation(each) ? 0 : postOrder([each.term]).length,
+    }));
+    return ranked
+      .sort((a, b) => a.rank - b.rank)
+      .map((conjunct) => {
+        const { term, value } = conjunct;
+        const condition = this.lower(term);
+        const [variable, other] = equation(conjunct) ?? [];
+        if (variable && lowered.get(variable) === variable) lowered.set(variable, this.lower(other));
+        for (const each of [term, condition]) if (each.op !== "const") lowered.set(each, t.boolean(value));
+        return value ? condition : t.not(condition);
+      });
   }
 
   /** The variable for a term. `onNew` runs only when it is made. */
@@ -133,12 +161,16 @@ export class Lowering {
   }
 
   private product(a: Term, b: Term): Term {
+    const { t, ring } = this;
+    const [choice, other] = a.op === "ite" ? [a, b] : [b, a];
+    if (choice.op === "ite")
+      return t.ite(choice.args[0], ring.mul(choice.args[1], other), ring.mul(choice.args[2], other));
     const factors = [a, b].flatMap((each) => this.factors.get(each) ?? each).sort((x, y) => x.id - y.id);
     if (factors.length > 16) throw new NotGeneric("a very long product");
     const key = factors.map((factor) => factor.id).join();
     let product = this.products.get(key);
     if (!product) {
-      this.products.set(key, (product = this.opaque("mul", [a, b], this.t.mul(a, b))));
+      this.products.set(key, (product = this.opaque("mul", [a, b], t.mul(a, b))));
       this.factors.set(product, factors);
     }
     return product;

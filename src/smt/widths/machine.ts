@@ -3,6 +3,7 @@ import { FALSE, TRUE } from "../circuit/circuit";
 import type { Diagram } from "../diagrams/diagrams";
 import { operations } from "../operations";
 import type { BitOp, Term } from "../term";
+import { conjunctsOf, type Conjunct } from "./conjuncts";
 import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
 import type { Relations } from "./relations";
 
@@ -55,14 +56,13 @@ export class Machine {
     conditions: readonly Term[],
   ) {
     for (const width of widths) this.ruler(width);
-    const required = new Map<Term, Diagram>();
-    for (const condition of conditions) this.split(condition, TRUE, required);
-    for (const [term, value] of required) this.guesses.set(term, value);
-    const isInvariant = (term: Term): boolean => term.op === "eq" && term.args[0].width > 1;
-    for (const [term, value] of required) if (value === TRUE && isInvariant(term)) this.outcomes.set(term, TRUE);
-    for (const [term, value] of required) {
-      if (value === TRUE && isInvariant(term)) this.invariants.push(this.differ(term) ^ 1);
-      else this.acceptance.push(d.same(this.outcome(term), value));
+    const required = conjunctsOf(conditions);
+    const isInvariant = ({ term, value }: Conjunct): boolean => value && term.op === "eq" && term.args[0].width > 1;
+    for (const { term, value } of required) this.guesses.set(term, value ? TRUE : FALSE);
+    for (const { term } of required.filter(isInvariant)) this.outcomes.set(term, TRUE);
+    for (const conjunct of required) {
+      if (isInvariant(conjunct)) this.invariants.push(this.differ(conjunct.term) ^ 1);
+      else this.acceptance.push(this.outcome(conjunct.term) ^ (conjunct.value ? 0 : 1));
     }
     for (const [left, right] of t.order) {
       if (!isOpen(right)) this.invariants.push(d.or(this.isPast(right - 1) ^ 1, this.isPast(left)));
@@ -73,13 +73,6 @@ export class Machine {
   /** From this step on, no signal changes. */
   get horizon(): number {
     return Math.max(this.shortestRun, ...[...this.signals.keys()].map((bits) => bitLength(bits < 0n ? ~bits : bits)));
-  }
-
-  private split(term: Term, value: Diagram, required: Map<Term, Diagram>): void {
-    if (required.get(term) === (value ^ 1)) this.acceptance.push(FALSE);
-    else if (term.op === "not") this.split(term.args[0], value ^ 1, required);
-    else if (term.op !== (value === TRUE ? "and" : "or")) required.set(term, value);
-    else for (const arg of term.args) this.split(arg, value, required);
   }
 
   private allocate(band: keyof typeof bands): number {

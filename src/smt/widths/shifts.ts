@@ -31,7 +31,7 @@ export class Shifts {
   }
   ashr(a: Term, amount: Term): Term {
     const { t } = this;
-    const sign = t.ite(t.isNegative(a), t.ones(a.width), t.zero(a.width));
+    const sign = t.ite(this.lowering.lower(t.isNegative(a)), t.ones(a.width), t.zero(a.width));
     return t.xor(this.lshr(t.xor(a, sign), amount), sign);
   }
 
@@ -92,7 +92,10 @@ export class Shifts {
     }
     const onwards = this.shift(kind, inner, ring.sub(amount, first));
     const back = this.shift(origin.kind as Direction, inner, ring.sub(first, amount));
-    return t.and(t.ite(t.ult(first, amount), onwards, back), this.shift(kind, t.ones(a.width), amount));
+    return t.and(
+      t.ite(this.lowering.lower(t.ult(first, amount)), onwards, back),
+      this.shift(kind, t.ones(a.width), amount),
+    );
   }
 
   private pushed(kind: Direction, a: Term, amount: Term): Term | undefined {
@@ -112,7 +115,7 @@ export class Shifts {
     if (a.op !== "const" || signedValue(a) !== -1n) return lowering.variableFor(t.lshr(a, amount));
     const width = lowering.lower(t.widthValue(a.width, a.width));
     const mask = ring.add(this.power(ring.sub(width, amount)), a);
-    return t.ite(t.ult(amount, width), mask, t.zero(a.width));
+    return t.ite(lowering.lower(t.ult(amount, width)), mask, t.zero(a.width));
   }
 
   private power(amount: Term): Term {

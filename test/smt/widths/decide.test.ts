@@ -8,7 +8,7 @@ import { randomCondition } from "../../support/random-generic";
 import { allModels } from "../../support/random-terms";
 
 const [w, v] = [openWidth(0), openWidth(1)];
-const clock = { deadline: Infinity };
+const clock = { deadline: Infinity, steps: 200_000 };
 type Claim = (t: GenericTerms, x: Term, y: Term, z: Term) => Term;
 
 function refute(claim: Claim, order: [number, number][] = []) {
