@@ -69,6 +69,11 @@ export async function verify(input: Input | Entry[], options: Options = {}): Pro
   return results;
 }
 
+/** As `verify`, with the full search for repairs and improvements in each result's `suggestions`. */
+export function suggest(input: Input | Entry[], options: Options = {}): Promise<Result[]> {
+  return verify(input, { ...options, suggest: true });
+}
+
 /** The report that the command would write. */
 export function format(results: readonly Result[], as: Format = "text", style?: TextStyle): string {
   if (!Object.hasOwn(formats, as)) throw new TypeError(`the format must be one of ${Object.keys(formats).join(", ")}`);

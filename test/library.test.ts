@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { exitStatus, format, parse, verify } from "../src/index";
+import { exitStatus, format, parse, suggest, verify } from "../src/index";
 import { badRule, func, goodRule } from "./support/samples";
 
 it("proves and refutes rules, and reports progress", async () => {
@@ -17,6 +17,11 @@ it("checks what was parsed, and two modules", async () => {
   const entries = parse({ before: func("f", "mul i8 %x, 2"), after: func("f", "add i8 %x, %x") });
   expect(await verify(entries)).toMatchObject([{ name: "f", verdict: "refuted" }]);
   expect(await verify(entries, { undef: "none", timeout: undefined })).toMatchObject([{ verdict: "proved" }]);
+});
+
+it("suggests a repair that can be checked as it stands", async () => {
+  const [{ suggestions }] = await suggest(badRule());
+  expect(await verify(suggestions[0].rule)).toMatchObject([{ verdict: "proved" }]);
 });
 
 it("answers bad text with a result", async () => {

@@ -27,6 +27,7 @@ interface Member {
   readonly doing: Int32Array;
   /** What `doing` last held, and when it was first seen to. */
   seen: { readonly state: string; readonly since: number };
+  verdict?: { readonly checks: number; readonly result: Result };
   /** Why it ended before its work did. */
   fault?: string;
 }
@@ -91,14 +92,15 @@ export class Pool {
     const worker = new Worker(this.script, { workerData, resourceLimits });
     const member: Member = { worker, doing, seen: { state: "", since: performance.now() } };
     this.members.add(member);
-    worker.on("message", (message: WorkerMessage) => this.guarded(() => this.receive(message)));
+    worker.on("message", (message: WorkerMessage) => this.guarded(() => this.receive(message, member)));
     worker.on("error", (error: NodeJS.ErrnoException) => {
       member.fault ??= error.code === "ERR_WORKER_OUT_OF_MEMORY" ? "ran out of memory" : `failed: ${error.message}`;
     });
     worker.on("exit", () => this.guarded(() => this.bury(member)));
   }
 
-  private receive(message: WorkerMessage): void {
+  private receive(message: WorkerMessage, member: Member): void {
+    if (message.kind === "verdict") return void (member.verdict = message);
     if (message.kind === "done") return this.ledger.record(message.input, message.task, message.results);
     if (message.kind === "query") return this.listener.onQuery(message.name, message.smtlib);
     if (message.kind === "warning") return this.listener.onWarning(message.text);

@@ -2,7 +2,7 @@ import type { Result } from "../check/result";
 import type { Input } from "./inputs";
 import type { Settings } from "./settings";
 
-/** The cells of a worker's `doing`. `checks` counts the checks begun, and `line` is where the last one's rule is. */
+/** The cells of a worker's `doing`. `checks` rises with each parse and each check, and `line` is the rule's. */
 export const cell = { input: 0, task: 1, checks: 2, line: 3 } as const;
 /** In a cell, no input or no task. */
 export const none = -1;
@@ -22,5 +22,7 @@ export type Label = Pick<Result, "file" | "name">;
 export type WorkerMessage =
   | { readonly kind: "opened"; readonly input: number; readonly labels: readonly Label[] }
   | { readonly kind: "done"; readonly input: number; readonly task: number; readonly results: readonly Result[] }
+  /** The verdict of the check under way, which stands even if the search for suggestions then goes wrong. */
+  | { readonly kind: "verdict"; readonly checks: number; readonly result: Result }
   | { readonly kind: "query"; readonly name: string; readonly smtlib: string }
   | { readonly kind: "warning"; readonly text: string };

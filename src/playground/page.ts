@@ -43,7 +43,7 @@ function check(options: Partial<VerifyOptions> = {}): void {
   results = [];
   list.ariaBusy = "true";
   list.inert = true;
-  status.textContent = "Checking…";
+  status.textContent = options.suggest ? "Searching…" : "Checking…";
   performance.mark("check");
   checker.check({ text: editor.text, options: { undef: undef.value as UndefMode, ...options } });
   saveLink();
@@ -122,6 +122,7 @@ for (const file of RULE_FILES) {
 document.head.prepend(Object.assign(document.createElement("style"), { textContent: reportStyle }));
 examples.addEventListener("change", () => load(examples.value));
 undef.addEventListener("change", () => check());
+element("suggest").addEventListener("click", () => check({ suggest: true }));
 element("copy").addEventListener("click", copyLink);
 addEventListener("hashchange", followLink);
 followLink();

@@ -14,7 +14,9 @@ interface Formatter {
   readonly render: (run: Run, style?: TextStyle) => string;
 }
 
-const table = {
+export type Format = "text" | "json" | "junit" | "sarif" | "github" | "markdown" | "html";
+
+export const formats: Record<Format, Formatter> = {
   text: { render: textReport },
   json: { extension: ".json", render: jsonReport },
   junit: { extension: ".xml", render: junitReport },
@@ -22,7 +24,4 @@ const table = {
   github: { render: githubReport },
   markdown: { extension: ".md", render: (run) => markdownReport(run) },
   html: { extension: ".html", render: htmlReport },
-} satisfies Record<string, Formatter>;
-
-export type Format = keyof typeof table;
-export const formats: Record<Format, Formatter> = table;
+};

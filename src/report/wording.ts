@@ -32,5 +32,6 @@ export function remarksOf(result: Result): string[] {
         ? "minnum and maxnum return a canonicalized value here (Minnum: canonical)."
         : "minnum and maxnum follow LangRef here (Minnum: langref)."),
     ...result.notes,
+    result.suggestions?.length === 0 && "The search found nothing to suggest.",
   ].filter((remark) => typeof remark === "string" && remark !== "") as string[];
 }

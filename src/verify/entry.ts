@@ -8,6 +8,7 @@ import type { VerifyHooks, VerifyOptions } from "./options";
 export async function verifyEntry(entry: Entry, options: VerifyOptions, hooks: VerifyHooks = {}): Promise<Result> {
   const result = await checkEntry(entry, options, hooks);
   if (entry.kind !== "rule" || !(options.suggest || result.verdict === "refuted")) return result;
+  hooks.onVerdict?.(result);
   const start = performance.now();
   let advice: Partial<Result>;
   try {

@@ -1,4 +1,5 @@
 import { defaultOptions } from "../check/options";
+import type { Result } from "../check/result";
 import type { SuggestHooks, SuggestOptions } from "../suggest";
 
 /** Everything that shapes one result. Plain data, so that it can be sent to a worker and hashed for a cache. */
@@ -7,7 +8,10 @@ export interface VerifyOptions extends SuggestOptions {
   readonly suggest: boolean;
 }
 
-export type VerifyHooks = SuggestHooks;
+export interface VerifyHooks extends SuggestHooks {
+  /** Receives the result as it stands before a search for suggestions begins. */
+  readonly onVerdict?: (result: Result) => void;
+}
 
 export const defaultVerifyOptions: VerifyOptions = { ...defaultOptions, suggest: false, suggestTimeout: 10 };
 

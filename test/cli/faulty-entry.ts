@@ -2,9 +2,10 @@
 import { threadId } from "node:worker_threads";
 import { result } from "../support/results";
 
-export async function verifyEntry({ rule: { name } }) {
+export async function verifyEntry({ rule: { name } }, _options, { onVerdict }) {
+  if (name.startsWith("refuted")) onVerdict(result("refuted", { name }));
   if (name === "throws") throw new Error("a bug");
-  if (name === "exits") process.exit(1);
+  if (name.endsWith("exits")) process.exit(1);
   if (name === "hoards") for (const hoard = []; ;) hoard.push(Array(1e6).fill(0.5));
   while (name === "hangs");
   if (name.startsWith("waits"))

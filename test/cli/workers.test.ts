@@ -24,6 +24,12 @@ it.each([
   expect([results[1].message, results[1].at.line, status]).toEqual([message, 6, 3]);
 });
 
+it("keeps a verdict whose search for suggestions is lost, and gives it to no other rule", () => {
+  const { results } = json(folderWith({ "a.opt": rules("refuted, then exits", "refuted", "exits") }), ["-j1", "a.opt"]);
+  expect(results[0]).toMatchObject({ verdict: "refuted", notes: ["The search for suggestions ended early."] });
+  expect(results[2].verdict).toBe("unknown");
+});
+
 it("shares one file among workers, and keeps its order", () => {
   const names = Array.from({ length: 40 }, (_, index) => `waits${index}`);
   const { results } = json(folderWith({ "a.opt": rules(...names) }), ["--jobs", "3", "a.opt"]);

@@ -17,7 +17,8 @@ export async function work(setup: WorkerSetup, send: (message: WorkerMessage) =>
 
   function verify(entry: Entry, name: string): Promise<Result> {
     const onQuery = (smtlib: string): void => send({ kind: "query", name, smtlib });
-    return verifyEntry(entry, settings.options, settings.emitSmt ? { onQuery } : {});
+    const onVerdict = (result: Result): void => send({ kind: "verdict", checks: doing[cell.checks], result });
+    return verifyEntry(entry, settings.options, { onVerdict, onQuery: settings.emitSmt ? onQuery : undefined });
   }
 
   async function verifyCached(entry: Entry, name: string, folder: string): Promise<Result> {
@@ -37,6 +38,7 @@ export async function work(setup: WorkerSetup, send: (message: WorkerMessage) =>
 
   async function resultsOf({ file, name, read, addExcerpt }: Task): Promise<Result[]> {
     const results: Result[] = [];
+    doing[cell.checks]++;
     doing[cell.line] = 1;
     for (const entry of read()) {
       doing[cell.checks]++;
