@@ -70,8 +70,15 @@ export class Pool {
     } finally {
       clearInterval(timer);
       signal.removeEventListener("abort", stop);
-      for (const { worker } of this.members) void worker.terminate();
+      for (const { worker } of this.members) this.dismiss(worker);
     }
+  }
+
+  /** A native solver would outlive the thread that started it, so that thread first gets a moment to end it. */
+  private dismiss(worker: Worker): void {
+    if (!this.settings.options.solverPath) return void worker.terminate();
+    worker.postMessage("stop");
+    setTimeout(() => worker.terminate(), graceMs).unref();
   }
 
   /** Runs an event's handler, unless the run is over. */
@@ -141,7 +148,11 @@ export class Pool {
     }
     const fault = member.fault ?? "ended early";
     if (task === none) this.abandon(input, `reading the file ${fault}`);
-    else
+    else if (member.verdict?.checks === member.doing[cell.checks]) {
+      const { result } = member.verdict;
+      const notes = [...result.notes, `The search for suggestions ${fault}.`];
+      this.ledger.record(input, task, [{ ...result, notes }]);
+    } else
       this.lost.push({ input, task, line, message: `the check ${fault}`, ms: performance.now() - member.seen.since });
     this.reportLost();
     this.board.release(input);

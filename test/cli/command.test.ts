@@ -1,11 +1,11 @@
-import { existsSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import schema from "../../docs/report.schema.json";
 import { folderWith, useCommand } from "../support/command";
-import { badPair, badRule, func, generatedTest, goodPair, goodRule } from "../support/samples";
+import { badPair, badRule, func, generatedTest, goodPair, goodRule, z3Rule } from "../support/samples";
 
 const { run, json, start } = useCommand();
 const [before, after] = [func("f", "mul i8 %x, 2"), func("f", "shl i8 %x, 1")];
@@ -166,6 +166,18 @@ describe("output", () => {
     child.stdout.destroy();
     expect([await status, output()]).toEqual([141, ""]);
   });
+});
+
+it.runIf(process.platform === "linux")("leaves no native solver behind when it is stopped", async () => {
+  const folder = folderWith({ "a.opt": z3Rule, solver: "#!/bin/sh\necho $$ > pid\nexec sleep 100\n", pid: "" });
+  chmodSync(join(folder, "solver"), 0o755);
+  const { child, status } = start(folder, ["--solver", "./solver", "--cross-check", "--timeout", "100", "a.opt"]);
+  const pid = () => Number(readFileSync(join(folder, "pid"), "utf8"));
+  await expect.poll(pid, patiently).toBeGreaterThan(0);
+  child.kill("SIGTERM");
+  expect(await status).toBe(143);
+  const stat = `/proc/${pid()}/stat`;
+  await expect.poll(() => existsSync(stat) && !readFileSync(stat, "utf8").includes(") Z "), patiently).toBe(false);
 });
 
 it("checks a file again when it is saved", async () => {

@@ -16,7 +16,7 @@ it.each([
   ["throws", "the check failed: a bug", "100"],
   ["exits", "the check ended early", "100"],
   ["hoards", "the check ran out of memory", "100"],
-  ["hangs", "the check ran out of time and was stopped", "1"],
+  ["hangs", "the check ran out of time and was stopped", "3"],
 ])("loses only the rule that %s", (name, message, timeout) => {
   const folder = folderWith({ "a.opt": rules("first", name, "next"), "b.opt": rules("last") });
   const { verdicts, results, status } = json(folder, ["--jobs", "1", "--timeout", timeout, "."]);

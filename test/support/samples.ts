@@ -20,6 +20,6 @@ define i8 @twice(i8 %x) {
 /** Names that mean something in one report format or another. */
 export const awkwardNames = ["<script>alert(1)</script>", "a]]>b", "::error::x", "50%0Ay", "`a` ``` b", "\"q\" & 'r'"];
 
-/** Division by a constant as a product. Nothing but the solver is allowed to decide it. */
+/** Division by a constant as a product, which is not trivial as terms. */
 export const z3Rule =
   "Name: thirds\n%r = udiv i8 %x, 3\n  =>\n%w = zext %x to i32\n%m = mul %w, 171\n%s = lshr %m, 9\n%r = trunc %s\n";

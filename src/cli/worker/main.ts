@@ -3,4 +3,6 @@ import { parentPort, workerData } from "node:worker_threads";
 import { bytecodeUrl, loadWork } from "./load";
 
 const { work } = loadWork(existsSync(bytecodeUrl) ? readFileSync(bytecodeUrl) : undefined);
-void work(workerData, (message) => parentPort?.postMessage(message));
+const stop = new AbortController();
+parentPort?.once("message", () => stop.abort()).unref();
+void work(workerData, (message) => parentPort?.postMessage(message), stop.signal);

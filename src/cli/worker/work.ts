@@ -11,14 +11,20 @@ import { openInput, type Task } from "./open";
 declare const BUILD_HASH: string;
 
 /** A worker's whole life: it returns when no task is left to claim. */
-export async function work(setup: WorkerSetup, send: (message: WorkerMessage) => void): Promise<void> {
+export async function work(
+  setup: WorkerSetup,
+  send: (message: WorkerMessage) => void,
+  stop?: AbortSignal,
+): Promise<void> {
   const { inputs, settings, doing } = setup;
   const board = new Board(setup.board);
 
   function verify(entry: Entry, name: string): Promise<Result> {
     const onQuery = (smtlib: string): void => send({ kind: "query", name, smtlib });
     const onVerdict = (result: Result): void => send({ kind: "verdict", checks: doing[cell.checks], result });
-    return verifyEntry(entry, settings.options, { onVerdict, onQuery: settings.emitSmt ? onQuery : undefined });
+    // Listening for a signal costs pauses, and only a native solver needs one.
+    const signal = settings.options.solverPath ? stop : undefined;
+    return verifyEntry(entry, settings.options, { signal, onVerdict, onQuery: settings.emitSmt ? onQuery : undefined });
   }
 
   async function verifyCached(entry: Entry, name: string, folder: string): Promise<Result> {
