@@ -3,13 +3,19 @@ import type { Problem } from "./problem";
 import type { Answer, Engine, SolveOptions } from "./solver";
 
 /** A method and its budget: rounds of testing, diagram steps, watches visited or words computed. */
-export type Rung = readonly [method: "testing" | "diagrams" | "cases" | "sat" | "enumeration", budget: number];
+export type Rung = readonly [
+  method: "testing" | "diagrams" | "cases" | "sat" | "narrowed" | "enumeration",
+  budget: number,
+];
 
 /** Enough for most queries, and under a millisecond for the others. */
 export const quickRungs: readonly Rung[] = [
   ["diagrams", 8_000],
   ["testing", 24],
 ];
+
+/** The checker's searches ask many queries that have solutions, and this finds most that testing misses. */
+export const firstRungs: readonly Rung[] = [...quickRungs, ["narrowed", 60_000]];
 
 /** What follows, in stages that each cost some five times the one before. */
 export const stages: readonly (readonly Rung[])[] = [
@@ -22,8 +28,8 @@ export const stages: readonly (readonly Rung[])[] = [
   [
     ["enumeration", 2_000_000],
     ["cases", 300_000],
-    ["diagrams", 150_000],
     ["sat", 1_000_000],
+    ["diagrams", 200_000],
   ],
   [
     ["testing", 1_000],
@@ -51,7 +57,7 @@ export async function climb(
   options: SolveOptions,
 ): Promise<Answer | undefined> {
   for (const [method, budget] of rungs) {
-    const engine = method === "cases" ? "diagrams" : method;
+    const engine = method === "cases" ? "diagrams" : method === "narrowed" ? "sat" : method;
     if (!allows(options, engine) || (problem.forall.length > 0 && method !== "diagrams")) continue;
     const outcome = await problem[method](budget);
     if (outcome === "unsat") return { status: "unsat", engine };

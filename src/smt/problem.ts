@@ -6,6 +6,7 @@ import { decideByDiagrams } from "./diagrams/decide";
 import { enumerate } from "./enumeration";
 import { lowerFloat } from "./float/lower";
 import { isFloatOp } from "./float/operations";
+import { narrowCircuit } from "./sat/narrow";
 import { Search } from "./sat/search";
 import { postOrder, type Term } from "./term";
 import type { Terms } from "./terms";
@@ -44,6 +45,14 @@ export class Problem {
   async sat(work: number): Promise<Outcome> {
     const gates = this.blast();
     return gates && (this.search ??= new Search(gates)).run(work, this.clock);
+  }
+
+  /** Searches among values whose middle bits are all alike. That can find a solution, but not show that there is none. */
+  async narrowed(work: number): Promise<Outcome> {
+    const gates = this.blast();
+    const narrow = gates && narrowCircuit(gates, this.clock);
+    const outcome = narrow && (await new Search(narrow).run(work, this.clock));
+    return outcome === "unsat" ? undefined : outcome;
   }
 
   async enumeration(work: number): Promise<Outcome> {

@@ -3,7 +3,7 @@ import { isOpaque } from "./abstraction/opaque";
 import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
 import { FunctionElimination } from "./functions";
-import { allows, climb, quickRungs, stages } from "./ladder";
+import { allows, climb, firstRungs, stages } from "./ladder";
 import { Model } from "./model";
 import { shapeKey, splitDisjunction, type Part } from "./parts";
 import { Problem } from "./problem";
@@ -61,7 +61,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean):
   if (terms.some((term) => term.op === "apply"))
     return yield* attemptWithFunctions({ t, formula, forall }, terms, options);
 
-  const quick = await climb(new Problem(t, formula, forall, options, terms), quickRungs, options);
+  const quick = await climb(new Problem(t, formula, forall, options, terms), firstRungs, options);
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
   if (parts.length > 0) return yield* attemptParts(query, parts, options);
@@ -114,9 +114,14 @@ async function* attemptWithFunctions(query: Required<Query>, terms: Term[], opti
   return answer.status === "sat" ? { ...answer, model: functions.model(answer.model.variables) } : answer;
 }
 
+/** The checker asks again each time that it has mended one part, so the others are remembered. */
+const refutedCores = new WeakMap<Term, Answer>();
+
 /** Takes parts that differ only in their variables. If the first core has no solution, none has. */
 async function* attemptAlike({ t, formula }: Query, alike: readonly Part[], options: SolveOptions): Attempt {
-  let answer = yield* attempt({ t, formula: alike[0].core }, options, false);
+  const [{ core: first }] = alike;
+  let answer = refutedCores.get(first) ?? (yield* attempt({ t, formula: first }, options, false));
+  if (answer.status === "unsat") refutedCores.set(first, answer);
   if (answer.status !== "sat" || answer.model.holds(formula)) return answer;
   for (const { core, rest } of alike) {
     answer = yield* attempt({ t, formula: t.and(core, rest()) }, options, false);

@@ -3,9 +3,6 @@ import { FALSE, TRUE, type Circuit, type Literal, type Word } from "./circuit";
 import { divide, divideSigned, multiply, productOverflows } from "./products";
 import * as words from "./words";
 
-/** Any literal that is not a constant. */
-const OPEN = 2;
-
 type Recipe = (c: Circuit, args: Word[], term: Term) => Word;
 
 const recipes: Record<BitOp, Recipe> = {
@@ -53,11 +50,20 @@ export interface Blasted {
   readonly inputs: ReadonlyMap<Term, Word>;
 }
 
+function inputsFor(circuit: Circuit, width: number, pattern?: Word): Word {
+  const word: Literal[] = [];
+  for (let i = 0; i < width; i++) {
+    if (pattern && pattern[i] <= TRUE) word.push(pattern[i]);
+    else word.push(pattern && pattern[i] === pattern[i - 1] ? word[i - 1] : circuit.input());
+  }
+  return word;
+}
+
 /**
- * Takes a formula's terms, arguments first, with no functions or float operations among them. The constants among
- * a variable's `fixed` bits stand in place of inputs.
+ * Takes a formula's terms, arguments first, with no functions or float operations among them. A pattern limits a
+ * variable's values: its constant bits stay constant, and equal neighbours share one input.
  */
-export function blast(circuit: Circuit, terms: readonly Term[], fixed?: ReadonlyMap<Term, Word>): Blasted {
+export function blast(circuit: Circuit, terms: readonly Term[], patterns?: ReadonlyMap<Term, Word>): Blasted {
   const wordOf = new Map<Term, Word>();
   const inputs = new Map<Term, Word>();
   let word: Word = [];
@@ -65,7 +71,7 @@ export function blast(circuit: Circuit, terms: readonly Term[], fixed?: Readonly
     if (term.op === "const") {
       word = words.constantWord(term.value, term.width);
     } else if (term.op === "var") {
-      word = (fixed?.get(term) ?? words.filled(term.width, OPEN)).map((bit) => (bit <= TRUE ? bit : circuit.input()));
+      word = inputsFor(circuit, term.width, patterns?.get(term));
       inputs.set(term, word);
     } else {
       const args = term.args.map((arg) => wordOf.get(arg)!);

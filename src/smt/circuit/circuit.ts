@@ -42,6 +42,14 @@ export class Circuit {
     if (a > b) return this.and(b, a);
     if (a <= TRUE) return a === TRUE ? b : FALSE;
     if (a >> 1 === b >> 1) return a === b ? a : FALSE;
+    // Only `b`, the newer, can have the other as an operand.
+    const at = STRIDE * (b >> 1);
+    if (this.nodes[at + 2] === FALSE) {
+      const x = this.nodes[at];
+      const y = this.nodes[at + 1];
+      if (a === (x ^ 1) || a === (y ^ 1)) return b & 1 ? a : FALSE;
+      if (a === x || a === y) return b & 1 ? this.and(a, x ^ y ^ a ^ 1) : b;
+    }
     return this.gate(a, b, FALSE);
   }
 
@@ -57,7 +65,10 @@ export class Circuit {
 
   mux(selector: Literal, set: Literal, clear: Literal): Literal {
     if (selector & 1) return this.mux(selector ^ 1, clear, set);
-    if (selector === FALSE || set === clear) return clear;
+    if (selector === FALSE) return clear;
+    if (this.nodes[STRIDE * (set >> 1)] === selector) set = this.nodes[STRIDE * (set >> 1) + 1] ^ (set & 1);
+    if (this.nodes[STRIDE * (clear >> 1)] === selector) clear = this.nodes[STRIDE * (clear >> 1) + 2] ^ (clear & 1);
+    if (set === clear) return clear;
     if (set >> 1 === selector >> 1) set = set === selector ? TRUE : FALSE;
     if (clear >> 1 === selector >> 1) clear = clear === selector ? FALSE : TRUE;
     if (clear <= TRUE) return this.and(selector, set ^ clear) ^ clear;
