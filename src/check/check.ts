@@ -6,7 +6,7 @@ import type { CheckHooks, CheckOptions } from "./options";
 import { Prover } from "./prover";
 import type { Result } from "./result";
 import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
-import { lift } from "./widths/lift";
+import { lift, placedAt } from "./widths/lift";
 
 const usesMinnum = (rule: Rule): boolean =>
   [rule.source, rule.target]
@@ -79,7 +79,7 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
     notes: [],
     minnum,
     lifted: lifted?.text,
-    ...finding,
+    ...(lifted ? placedAt(finding, at) : finding),
     engines,
     ms: performance.now() - start,
   };

@@ -6,6 +6,7 @@ import { TooManyReads } from "../semantics/choices";
 import { licenceFlags } from "../semantics/machine";
 import { stopped } from "../smt/budget";
 import type { Term } from "../smt/term";
+import { outOfSteps } from "../smt/widths/decide";
 import { NotGeneric, openWidth } from "../smt/widths/generic-terms";
 import type { CheckOptions } from "./options";
 import type { Prover } from "./prover";
@@ -15,7 +16,8 @@ import { widthsIn } from "./scope";
 import { TypingLoop, type Finding } from "./typing-loop";
 import { vacuityOf } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
-import { GenericRule } from "./widths/generic-rule";
+import { ampleSteps, GenericRule, modestSteps } from "./widths/generic-rule";
+import { MaskedProofs } from "./widths/masked-proofs";
 import { provedProfile, seenProfile } from "./widths/profile";
 
 /** The typing loop soon comes to widths up to this one. */
@@ -66,7 +68,7 @@ class EveryWidth {
   private readonly variants: readonly Variant[];
   private readonly typings?: readonly Typing[];
   /** The rule with integers throughout, once for each variant that was reached. */
-  private readonly encoded: GenericRule[] = [];
+  private encoded: GenericRule[] = [];
 
   constructor(
     private readonly rule: Rule,
@@ -75,29 +77,56 @@ class EveryWidth {
   ) {
     this.loop = new TypingLoop(rule, options, prover);
     this.variants = variantsOf(rule);
-    if (!options.widths && !options.engines && mayBeGeneric(rule)) this.typings = genericTypings(rule);
+    if (mayBeGeneric(rule)) this.typings = genericTypings(rule);
   }
 
   async run(): Promise<Finding> {
-    const outcome = this.typings && ifGeneric(() => this.proveAll(this.typings!));
-    let finding: Finding | undefined;
-    if (outcome === "proved") finding = await this.conclude(this.typings!);
-    else if (outcome) finding = await this.refuteAt(outcome);
-    finding ??= await this.loop.run();
+    const { rule, options, loop } = this;
+    const finding = (await this.runGeneric()) ?? (await loop.run(typingsOf(rule, options.widths), this.maskedProofs()));
     return finding.verdict === "refuted" ? this.withProfile(finding) : finding;
   }
 
+  private async runGeneric(): Promise<Finding | undefined> {
+    const { rule, options, typings } = this;
+    if (!typings || options.widths || options.engines) return undefined;
+    let outcome = ifGeneric(() => this.proveAll(typings, modestSteps));
+    if (outcome === "costly") {
+      const refuted = await this.refuteAt(typingsOf(rule)[0]);
+      if (refuted) return refuted;
+      outcome = ifGeneric(() => this.proveAll(typings, ampleSteps));
+    }
+    if (outcome === "proved") return this.conclude(typings);
+    if (!Array.isArray(outcome)) return undefined;
+    return this.refuteAt(typingsOf(rule, outcome).find((each) => String(widthsIn(rule, each)) === String(outcome)));
+  }
+
+  /** With several open widths, one query with masks stands in for all the typings up to a size. */
+  private maskedProofs(): ((typing: Typing) => Promise<boolean>) | undefined {
+    const { rule, options, prover, typings } = this;
+    if (typings?.length !== 1 || rule.openTypes.length < 2 || rule.openTypes.some(({ wide }) => wide)) return undefined;
+    const undef = options.undef === "none" ? "none" : "any";
+    const encodeAll = (): GenericRule[] =>
+      this.variants.map(
+        (each, i) => this.encoded[i] ?? new GenericRule(each.rule, typings[0], { ...options, undef }, prover),
+      );
+    const encoded = ifGeneric(encodeAll);
+    const proofs = encoded && new MaskedProofs(encoded, prover);
+    return proofs && ((typing) => proofs.covers(Math.max(...widthsIn(rule, typing))));
+  }
+
   /** Gives the widths at which the rule seems to fail first, if the typing loop would be slow to reach them. */
-  private proveAll(typings: readonly Typing[]): "proved" | number[] | undefined {
+  private proveAll(typings: readonly Typing[], steps: number): "proved" | "costly" | number[] | undefined {
+    this.encoded = [];
     for (const typing of typings.filter((each) => widthsIn(this.rule, each).length > 0)) {
       for (const { rule } of this.variants) {
         // A proof for any sets of values serves under `whole`, and is cheaper.
         const undef = this.options.undef === "none" ? "none" : "any";
-        const generic = new GenericRule(rule, typing, { ...this.options, undef }, this.prover);
+        const generic = new GenericRule(rule, typing, { ...this.options, undef }, this.prover, steps);
         if (typing === typings[0]) this.encoded.push(generic);
         const answer = generic.refine();
         if (answer.status === "unsat") continue;
-        if (answer.status === "unknown" || typing !== typings[0]) return undefined;
+        if (answer.status === "unknown") return answer.reason === outOfSteps ? "costly" : undefined;
+        if (typing !== typings[0]) return undefined;
         const isWhole = this.options.undef === "whole" && !generic.isExact;
         if (isWhole && new GenericRule(rule, typing, this.options, this.prover).refine().status === "unsat") continue;
         const { widths } = answer.assignment;
@@ -136,9 +165,7 @@ class EveryWidth {
     return loop.conclude({ scope, widths: "all" });
   }
 
-  private async refuteAt(widths: readonly number[]): Promise<Finding | undefined> {
-    const { rule } = this;
-    const typing = typingsOf(rule, widths).find((each) => String(widthsIn(rule, each)) === String(widths));
+  private async refuteAt(typing: Typing | undefined): Promise<Finding | undefined> {
     const outcome = typing && (await this.loop.checkTyping(typing));
     return outcome && "verdict" in outcome ? outcome : undefined;
   }

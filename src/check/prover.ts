@@ -1,5 +1,5 @@
 import { solve } from "../smt/solve";
-import type { Answer, Query, SolveOptions } from "../smt/solver";
+import type { Answer, Engine, Query, SolveOptions } from "../smt/solver";
 
 /** The solver as one rule uses it: under one deadline, with a count of what each rung decided. */
 export class Prover {
@@ -17,6 +17,12 @@ export class Prover {
   withShare(share: number): Prover {
     const now = performance.now();
     return this.with({ deadline: now + share * (this.options.deadline - now) });
+  }
+
+  /** A prover without the rungs that can take long. */
+  cheap(withSat = false): Prover {
+    const cheap: Engine[] = ["terms", "testing", "abstraction", "diagrams", ...(withSat ? ["sat" as const] : [])];
+    return this.with({ engines: cheap.filter((engine) => this.options.engines?.includes(engine) ?? true) });
   }
 
   with(changes: Partial<SolveOptions>): Prover {

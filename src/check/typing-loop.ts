@@ -61,12 +61,20 @@ export class TypingLoop {
     this.vscales = vscalePlan(rule);
   }
 
-  async run(typings = typingsOf(this.rule, this.options.widths)): Promise<Finding> {
+  /** `isProved` may vouch for a typing, which is then skipped. */
+  async run(
+    typings = typingsOf(this.rule, this.options.widths),
+    isProved?: (typing: Typing) => Promise<boolean>,
+  ): Promise<Finding> {
     const { rule } = this;
     if (typings.length === 0) illFormed("no typing within the widths fits this rule", rule.at);
     const proved: Typing[] = [];
     let open: Extract<Decision, { status: "unknown" }> | undefined;
     for (const typing of typings) {
+      if (isProved && !this.vacuity && (await isProved(typing))) {
+        proved.push(typing);
+        continue;
+      }
       const outcome = this.prover.isOutOfTime
         ? ({ status: "unknown", reason: "out of time" } as const)
         : await this.checkTyping(typing);

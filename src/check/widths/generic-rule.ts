@@ -12,9 +12,9 @@ import { violation } from "../refine";
 import { settingsFor } from "../typing-loop";
 import { goalsOf, type Goals } from "../witness/goals";
 
-/** Steps of the decision diagrams for one query: a few milliseconds, and a few hundred. */
+/** Steps of the decision diagrams for one query: some milliseconds, and about a hundred. */
 export const modestSteps = 40_000;
-export const ampleSteps = 1_000_000;
+export const ampleSteps = 500_000;
 const witnessRounds = 16;
 /** A type that only the precondition has is taken to be at least this much wider than its literals need. */
 const headroom = 4;
@@ -67,6 +67,11 @@ export class GenericRule {
     return this.encoding.world.doubts.length === 0 && all.every((goal) => goal.isForced);
   }
 
+  /** True where no known witness serves. */
+  get violation(): Term {
+    return this.t.and(this.fits, violation(this.encoding, this.goals));
+  }
+
   ask(condition: Term): WidthAnswer {
     const { t, widths, prover } = this;
     const answer = decideEveryWidth({ t, formula: t.and(this.fits, condition), widths }, this.allowance);
@@ -76,9 +81,9 @@ export class GenericRule {
 
   /** `unsat` proves the rule at all widths that meet `where`. `sat` gives widths at which no witness was found. */
   refine(where: Term = this.t.true): WidthAnswer {
-    const { t, encoding, goals } = this;
+    const { t, goals } = this;
     for (let round = 0; round < witnessRounds; round++) {
-      const answer = this.ask(t.and(where, violation(encoding, goals)));
+      const answer = this.ask(t.and(where, this.violation));
       if (answer.status !== "sat") return answer;
       const { assignment } = answer;
       if (goals.excuses.some((goal) => goal.learn(assignment))) continue;
@@ -104,7 +109,6 @@ export class GenericRule {
 
   /** The greatest width of each typing at which the known witnesses do not suffice. */
   suspectWidths(): PeriodicSet | undefined {
-    const { t, widths, encoding, goals } = this;
-    return satisfyingWidths({ t, formula: t.and(this.fits, violation(encoding, goals)), widths }, this.allowance);
+    return satisfyingWidths({ t: this.t, formula: this.violation, widths: this.widths }, this.allowance);
   }
 }

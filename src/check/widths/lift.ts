@@ -114,8 +114,8 @@ function liftCondition(condition: Condition, known: readonly Value[]): Condition
   return { ...condition, value: { ...value, operation: liftOperation(value.operation, known) } };
 }
 
-/** A copy of plain data in which every place is that of the rule, since the lifted text is in no file. */
-function placedAt<T>(data: T, at: Rule["at"]): T {
+/** A copy of plain data in which every place is the given one. The lifted text is in no file. */
+export function placedAt<T>(data: T, at: Rule["at"]): T {
   if (typeof data !== "object" || data === null) return data;
   if (Array.isArray(data)) return data.map((each) => placedAt(each, at)) as T;
   const entries = Object.entries(data).map(([key, each]) => [key, key === "at" ? at : placedAt(each, at)]);
@@ -145,5 +145,5 @@ export function lift(rule: Rule): { readonly rule: Rule; readonly text: string }
   });
   const lifted = { ...entry.rule, name: rule.name, source: withNoundef(entry.rule.source) };
   const comment = defined.length > 0 ? `; noundef: ${defined.map((name) => `%${name}`).join(", ")}\n` : "";
-  return { rule: placedAt(lifted, at), text: comment + printed };
+  return { rule: lifted, text: comment + printed };
 }

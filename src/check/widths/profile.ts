@@ -1,7 +1,6 @@
 import type { Rule } from "../../ir/rule";
 import type { Typing } from "../../ir/types";
 import { defaultWidths } from "../../rules/typings";
-import type { Engine } from "../../smt/solver";
 import { contains, type PeriodicSet } from "../../smt/widths/runs";
 import { decide } from "../decide";
 import type { CheckOptions } from "../options";
@@ -12,9 +11,6 @@ import { settingsFor } from "../typing-loop";
 import { variantsOf } from "../variants";
 import type { GenericRule } from "./generic-rule";
 import { summarize, type Outcomes } from "./summary";
-
-/** The profile is an aside, so it stops at the first width that these cannot decide. */
-const cheapEngines: readonly Engine[] = ["terms", "testing", "abstraction", "diagrams"];
 
 const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
 
@@ -56,8 +52,8 @@ export async function seenProfile(
   prover: Prover,
   generic?: GenericRule,
 ): Promise<WidthProfile | undefined> {
-  const engines = cheapEngines.filter((engine) => options.engines?.includes(engine) ?? true);
-  const cheap = prover.withShare(0.25).with({ engines });
+  // The profile is an aside, so it stops at the first width that is hard.
+  const cheap = prover.withShare(0.25).cheap();
   const variants = variantsOf(rule);
   const statusAt = async (typing: Typing): Promise<string> => {
     for (const variant of variants) {

@@ -27,6 +27,7 @@ export type WidthAnswer =
   | { readonly status: "sat"; readonly assignment: Assignment }
   | { readonly status: "unknown"; readonly reason: string };
 
+export const outOfSteps = "too many states";
 const applicationLimit = 40;
 const factsPerRound = 2;
 const costs: Partial<Record<Op, number>> = { var: 3, ite: 2, add: 1, sub: 1, eq: 1, ult: 1, slt: 1 };
@@ -38,7 +39,7 @@ function attempt<T>(allowance: Allowance, work: (d: Relations) => T): T | string
   const d = (shared ??= new Relations());
   d.reset(allowance.steps, allowance);
   try {
-    return withinBudget(() => work(d)) ?? "too many states";
+    return withinBudget(() => work(d)) ?? outOfSteps;
   } catch (error) {
     if (error instanceof NotGeneric) return error.message;
     throw error;

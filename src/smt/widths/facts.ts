@@ -149,6 +149,50 @@ export function factsOn(t: GenericTerms, { kind, args, result }: Application, li
   }
 }
 
+/** The facts that relate an application to one of its kind at a greater width. */
+function factsAcross(t: GenericTerms, { kind, args: [a, b], result }: Application, wide: Application): Term[] {
+  const [c, d] = wide.args;
+  const isExtended = (x: Term, y: Term, signed = false): Term => t.eq(t.resize(x, y.width, signed), y);
+  const isLowPart = (x: Term, y: Term): Term => t.eq(x, t.resize(y, x.width));
+  const extendsIf = (conditions: Term[], signed = false): Term => {
+    const operands = b ? [isExtended(a, c, signed), isExtended(b, d, signed)] : [isExtended(a, c, signed)];
+    return t.implies(t.all([...operands, ...conditions]), isExtended(result, wide.result, signed));
+  };
+  switch (kind) {
+    case "mul":
+      return [
+        ...bothWays(a, b, (x, y) => [
+          t.implies(t.and(isLowPart(x, c), isLowPart(y, d)), isLowPart(result, wide.result)),
+        ]),
+        ...[false, true].map((signed) => extendsIf([t.not(t.mulOverflows(a, b, signed))], signed)),
+      ];
+    case "umulo":
+    case "smulo": {
+      const signed = kind === "smulo";
+      return [t.implies(t.all([isExtended(a, c, signed), isExtended(b, d, signed), wide.result]), result)];
+    }
+    case "power":
+      return [t.implies(isExtended(a, c), isLowPart(result, wide.result))];
+    case "shl":
+      return [t.implies(t.and(isLowPart(a, c), isExtended(b, d)), isLowPart(result, wide.result))];
+    case "lshr":
+    case "ctpop":
+      return [extendsIf([])];
+    case "udiv":
+      return [extendsIf([t.not(t.isZero(b))])];
+    case "sdiv":
+      return [extendsIf([t.not(t.isZero(b)), t.not(t.and(t.eq(a, t.signedMin(a.width)), is(t, b, -1n)))], true)];
+    case "cttz":
+      return [t.implies(t.and(isLowPart(a, c), t.not(t.isZero(a))), isExtended(result, wide.result))];
+    case "ctlz": {
+      const added = t.sub(widthOf(t, c), t.widthValue(a.width, c.width));
+      return [t.implies(isExtended(a, c), isExtended(result, t.sub(wide.result, added)))];
+    }
+    default:
+      return [];
+  }
+}
+
 /** The facts that relate two applications. Callers ask for both orders. */
 export function factsBetween(t: GenericTerms, first: Application, second: Application): Term[] {
   const [[a, b], r] = [first.args, first.result];
@@ -159,7 +203,9 @@ export function factsBetween(t: GenericTerms, first: Application, second: Applic
     const widened = t.resize(r, wide);
     return [t.ite(t.narrower(narrow, wide), t.ult(widened, s), t.or(t.narrower(wide, narrow), t.eq(widened, s)))];
   }
-  if (!a || a.width !== c?.width) return [];
+  if (!a || !c) return [];
+  if (a.width !== c.width)
+    return first.kind === second.kind && t.isNarrower(a.width, c.width) ? factsAcross(t, first, second) : [];
   const equalIf = (...operands: [Term, Term][]): Term =>
     t.implies(t.all(operands.map(([x, y]) => t.eq(x, y))), t.eq(r, s));
   switch (pair) {
