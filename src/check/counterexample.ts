@@ -2,6 +2,7 @@ import type { Value } from "../ir/code";
 import { InputProblem } from "../ir/position";
 import { printModule } from "../rules/ll/print-module";
 import { symbolLanes } from "../semantics/constants";
+import { objectWidth } from "../semantics/memory/pointer";
 import type { Obligation } from "../semantics/refinement";
 import type { Datum } from "../semantics/values";
 import type { Refutation } from "./refine";
@@ -28,7 +29,14 @@ function inputsOf(replay: Replay): NamedValue[] {
       const values = cell ? goals.sets.values(cell, model) : [model.value(bits)];
       // A wholly undef input may have been read as one value only.
       if (cell && values.length === 1 && goals.sets.varies(cell, model)) values.push(values[0] ^ 1n);
-      return replay.scalar(scalar, model.holds(poison), values);
+      const own = encoding.source.parameterObjects.get(index);
+      const inObject = (value: bigint): bigint => {
+        const size = world.widthOf(scalar) - objectWidth;
+        return (
+          (own!.id.value << BigInt(size)) | (own!.extent ? model.value(own!.extent.base) : BigInt.asUintN(size, value))
+        );
+      };
+      return replay.scalar(scalar, model.holds(poison), own ? values.map(inObject) : values);
     });
     return { name: `%${name}`, value: { type, scalars } };
   });
@@ -95,10 +103,15 @@ function findingOf(replay: Replay, targetSteps: readonly Step[]): Finding {
       const [source, target] = [obligation.source.name, obligation.target.name];
       const summary =
         source === target
-          ? `The target calls @${target} in another way than the source does, or claims more of it.`
-          : `The target calls @${target} where the source calls @${source}.`;
+          ? `The target calls ${target} in another way than the source does, or claims more of it.`
+          : `The target calls ${target} where the source calls ${source}.`;
       return { failure: "call", summary };
     }
+    case "memory":
+      return {
+        failure: "memory",
+        summary: `The memory that ${obligation.seenBy} sees differs: ${replay.memory.difference(obligation.check)}.`,
+      };
     case "callCount":
       return { failure: "call", summary: "The target makes a different number of calls from the source." };
     default:
@@ -107,6 +120,21 @@ function findingOf(replay: Replay, targetSteps: readonly Step[]): Finding {
         summary: "The target does not end as the source does: a call on one side never returns.",
       };
   }
+}
+
+const shownBytes = 16;
+
+function memoryLines(replay: Replay, inputs: readonly NamedValue[]): string[] {
+  const { encoding } = replay.refutation;
+  if (!encoding.source.hasMemory && !encoding.target.hasMemory) return [];
+  const differing = encoding.obligations.flatMap((each) =>
+    each.kind === "memory" && !replay.model.holds(each.holds) ? [each] : [],
+  );
+  const bytes = differing
+    .slice(0, shownBytes)
+    .map(({ check, seenBy }) => `As ${seenBy} sees it, ${replay.memory.difference(check)}.`);
+  const pointers = inputs.flatMap(({ name, value }) => value.scalars.map(({ place }) => ({ name, place })));
+  return [...replay.memory.objects(pointers), ...(bytes.length > 1 ? new Set(bytes) : [])];
 }
 
 function concreteModule(replay: Replay): string | undefined {
@@ -133,6 +161,8 @@ function concreteModule(replay: Replay): string | undefined {
 export function describeCounterexample(refutation: Refutation, settings: readonly string[]): Counterexample {
   const replay = new Replay(refutation);
   const { world, model } = replay;
+  const inputs = inputsOf(replay);
+  const source = stepsOf(replay, refutation.encoding.source);
   const target = stepsOf(replay, refutation.encoding.target);
   const remarks = world.remarks.filter(({ when }) => model.holds(when)).map(({ text }) => text);
   const ownNaNs = [...model.functions.keys()].some((name) => name.startsWith("own NaN"));
@@ -140,10 +170,10 @@ export function describeCounterexample(refutation: Refutation, settings: readonl
     ...findingOf(replay, target),
     typing: world.settings.typing,
     settings: [...settings, ...new Set(remarks), ...(ownNaNs ? ["the machine has NaN payloads of its own"] : [])],
-    inputs: inputsOf(replay),
-    source: stepsOf(replay, refutation.encoding.source),
+    inputs,
+    source,
     target,
-    memory: [],
+    memory: memoryLines(replay, inputs),
     ll: concreteModule(replay),
   };
 }

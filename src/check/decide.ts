@@ -39,14 +39,17 @@ async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
     if (problem instanceof TooManyReads) return { status: "unknown", reason: "undef is read too many times over" };
     throw problem;
   }
-  const { doubts, excuses } = encoding.world;
+  const { doubts, impossible } = encoding.world;
+  const excuses = [...encoding.world.excuses, ...impossible];
   const whole = task.undef === "whole";
-  const outcome = await refine(encoding, prover, whole);
+  let outcome = await refine(encoding, prover, whole);
+  if (outcome.status === "refuted" && impossible.length > 0) outcome = await refine(encoding, prover, whole, excuses);
   if (outcome.status === "proved") return { ...outcome, encoding };
   if (outcome.status === "unknown" || doubts.length === 0) return outcome;
+  const { model } = outcome;
   const trusted = await refine(encoding, prover, whole, [...excuses, ...doubts.map(({ when }) => when)]);
   if (trusted.status === "refuted") return trusted;
-  const doubt = doubts.find(({ when }) => outcome.model.holds(when)) ?? doubts[0];
+  const doubt = doubts.find(({ when }) => model.holds(when)) ?? doubts[0];
   return { status: "unknown", reason: doubt.reason, doubt };
 }
 

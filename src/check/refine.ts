@@ -27,7 +27,7 @@ const narrowLimits = [2, 12];
 /** Where the rule applies, and no known witness gives an excuse. */
 export function applies({ world, precondition }: Encoding, goals: Goals): Term {
   const { t } = world;
-  return t.all([precondition, ...world.facts, goals.sets.facts(), ...goals.excuses.map((goal) => t.not(goal.met))]);
+  return t.all([precondition, goals.sets.facts(), ...goals.excuses.map((goal) => t.not(goal.met))]);
 }
 
 /** Satisfiable where no known witness serves one of the groups. */
@@ -92,7 +92,9 @@ export async function refine(
   const quantifierTries = new Map<Group, number>();
   const narrowCount = ({ goal }: Group): number =>
     [goal, ...goals.excuses].reduce((sum, each) => sum + each.narrowWitnesses, 0);
-  let open = goals.groups;
+  // UB in the target that is the very UB of the source needs no solver.
+  const excused = new Set(goals.excuses.map((goal) => goal.met));
+  let open: readonly Group[] = goals.groups.filter(({ goal }) => !excused.has(t.not(goal.met)));
   let failing: readonly Group[] = [];
 
   for (let round = 0; round < roundLimit; round++) {

@@ -5,6 +5,7 @@ import { termsOf, type Datum, type Lane } from "../semantics/values";
 import type { World } from "../semantics/world";
 import type { Model } from "../smt/model";
 import type { Term } from "../smt/term";
+import { MemoryReport } from "./memory-report";
 import type { Refutation } from "./refine";
 import type { Scalar, ShownValue } from "./result";
 
@@ -22,6 +23,7 @@ function termsIn(machine: Machine): Term[] {
 /** A counterexample with a value for every choice of both sides, so that each can be run step by step. */
 export class Replay {
   readonly world: World;
+  readonly memory: MemoryReport;
   /** One for each read of the result that the counterexample needs. The first is the one in which they differ. */
   readonly models: readonly Model[];
 
@@ -49,6 +51,7 @@ export class Replay {
     const failing = models.find((model) => !model.holds(group.goal.condition));
     if (!failing) throw new Error("a counterexample did not replay");
     this.models = [failing, ...models.filter((model) => model !== failing)];
+    this.memory = new MemoryReport(encoding, failing);
   }
 
   get model(): Model {
@@ -56,6 +59,15 @@ export class Replay {
   }
 
   scalar(type: Type, poison: boolean, values: readonly bigint[]): Scalar {
+    if (type.kind === "pointer" && !poison) {
+      const pointers = [...new Set(values)].map((value) => this.memory.pointer(value, type));
+      return {
+        type,
+        poison,
+        bits: pointers.map(({ bits }) => hex(bits)),
+        place: pointers.map(({ place }) => place).join(" or "),
+      };
+    }
     return { type, poison, bits: poison ? [] : [...new Set(values)].map(hex) };
   }
 

@@ -27,7 +27,7 @@ export async function vacuityOf(
   const { t } = world;
   const runs = applies(encoding, goals);
   const allPoison =
-    sourceResult?.lanes.length && source.calls.length === 0
+    sourceResult?.lanes.length && source.calls.length === 0 && !source.hasMemory
       ? t.all(sourceResult.lanes.map((lane) => lane.poison))
       : t.false;
   if (!(await isImpossible(t.and(runs, t.not(allPoison))))) return undefined;

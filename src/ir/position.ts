@@ -14,6 +14,11 @@ export class InputProblem extends Error {
   ) {
     super(message);
   }
+
+  /** What was thrown, with this place if it is a problem that has none yet. */
+  static placed(thrown: unknown, at: Position): unknown {
+    return thrown instanceof InputProblem && !thrown.at ? new InputProblem(thrown.verdict, thrown.message, at) : thrown;
+  }
 }
 
 export function unsupported(message: string, at?: Position): never {

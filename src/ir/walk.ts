@@ -3,6 +3,14 @@ import type { Condition } from "./rule";
 
 export const instructionsOf = (func: Func): Instruction[] => func.blocks.flatMap((block) => block.instructions);
 
+/** The value, then every value inside it. */
+export function* valuesIn(value: Value): Generator<Value> {
+  yield value;
+  if (value.kind === "splat") yield* valuesIn(value.element);
+  else if (value.kind === "aggregate") for (const element of value.elements) yield* valuesIn(element);
+  else if (value.kind === "expression") for (const operand of value.operation.operands) yield* valuesIn(operand);
+}
+
 /** The operation, then the constant expressions inside it. */
 export function* operationsIn(operation: Operation): Generator<Operation> {
   yield operation;
@@ -10,9 +18,7 @@ export function* operationsIn(operation: Operation): Generator<Operation> {
 }
 
 export function* expressionsIn(value: Value): Generator<Operation> {
-  if (value.kind === "expression") yield* operationsIn(value.operation);
-  else if (value.kind === "splat") yield* expressionsIn(value.element);
-  else if (value.kind === "aggregate") for (const element of value.elements) yield* expressionsIn(element);
+  for (const each of valuesIn(value)) if (each.kind === "expression") yield each.operation;
 }
 
 export function leavesOf(condition: Condition | undefined): Extract<Condition, { kind: "test" | "flag" }>[] {

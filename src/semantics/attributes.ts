@@ -1,7 +1,11 @@
 import type { Range, ValueAttributes } from "../ir/attributes";
+import type { Bundle } from "../ir/code";
+import { unsupported } from "../ir/position";
 import type { Type } from "../ir/types";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
+import { demandsDefined } from "./defined-parameters";
+import { isAligned, pointerOf, spaceOf } from "./memory/pointer";
 import type { Site } from "./site";
 import { poisonIf, type Datum } from "./values";
 
@@ -19,7 +23,28 @@ function breaksAttributes(site: Site, bits: Term, scalar: Type, attributes: Valu
     const excluded = t.any(attributes.nofpclass.map((name) => site.floatOf(scalar).isClass(bits, name)));
     return site.poison(excluded, `nofpclass: ${what} is of a class that it rules out`);
   }
-  return t.false;
+  if (scalar.kind !== "pointer" || !(attributes.nonnull || attributes.align)) return t.false;
+  const { address } = pointerOf(site.world, bits, scalar.space);
+  const { nonnull, align = 1 } = attributes;
+  return t.or(
+    nonnull ? site.poison(t.isZero(address), `nonnull: ${what} is null`) : t.false,
+    site.poison(t.not(isAligned(t, address, align)), `align: ${what} is not a multiple of ${align}`),
+  );
+}
+
+function requireDereferenceable(site: Site, { type, lanes }: Datum, attributes: ValueAttributes, what: string): void {
+  const { t, world, machine } = site;
+  const { dereferenceable = 0, dereferenceableOrNull = 0, byval } = attributes;
+  const sizes = [Math.max(dereferenceable, byval ? world.layout.stride(byval) : 0), dereferenceableOrNull];
+  sizes.forEach((size, orNull) => {
+    if (size === 0) return;
+    const pointer = pointerOf(world, lanes[0].bits, spaceOf(type));
+    const fine = t.or(
+      machine.memory.isDereferenceable(pointer, t.constant(BigInt(size), 64)),
+      orNull ? t.isZero(pointer.address) : t.false,
+    );
+    site.ub(t.not(fine), `dereferenceable: ${what} does not point to ${size} live bytes`);
+  });
 }
 
 /** A value that breaks an attribute becomes poison, which `noundef` then makes UB. */
@@ -35,5 +60,33 @@ export function applyAttributes(
     poisonIf(site.t, lane, breaksAttributes(site, lane.bits, scalars[i], attributes, what)),
   );
   const checked = { type: datum.type, lanes };
-  return attributes.noundef ? site.requireDefined(checked, `noundef: ${what}`) : checked;
+  if (!demandsDefined(attributes)) return checked;
+  const defined = site.requireDefined(checked, `${attributes.noundef ? "noundef" : "dereferenceable"}: ${what}`);
+  requireDereferenceable(site, defined, attributes, what);
+  return defined;
+}
+
+/** An operand bundle of `assume`, which is UB where the attribute of the same name does not hold. */
+export function assumeBundle(site: Site, { tag, operands }: Bundle): void {
+  const { t } = site;
+  const [subject, ...details] = operands.map((operand) => site.machine.evaluate(operand, site));
+  const amount = details[0]?.lanes[0].bits;
+  const what = `the subject of "${tag}"`;
+  if (tag === "noundef" || tag === "nonnull") {
+    applyAttributes(site, subject, { noundef: true, nonnull: tag === "nonnull" }, what);
+  } else if (tag === "dereferenceable" && amount?.op === "const") {
+    applyAttributes(site, subject, { dereferenceable: Number(amount.value) }, what);
+  } else if (tag === "align" && amount) {
+    const { address } = site.machine.memory.definedPointer(site, subject);
+    const [align, offset = t.zero(address.width)] = details.map((each) =>
+      t.resize(site.requireDefined(each, `an operand of "${tag}"`).lanes[0].bits, address.width),
+    );
+    const mask = t.sub(align, t.one(address.width));
+    // An alignment that is no power of two only holds of null.
+    const isPower = t.and(t.not(t.isZero(align)), t.isZero(t.and(align, mask)));
+    site.ub(
+      t.not(t.isZero(t.and(t.sub(address, offset), t.ite(isPower, mask, t.ones(address.width))))),
+      `${what} is not so aligned`,
+    );
+  } else unsupported(`the "${tag}" bundle is not modelled`);
 }

@@ -1,15 +1,21 @@
 import type { Func, Instruction, Operation, Value } from "../ir/code";
-import { InputProblem, unsupported } from "../ir/position";
+import { InputProblem } from "../ir/position";
 import type { Term } from "../smt/term";
 import { applyAttributes } from "./attributes";
-import type { CallRecord } from "./calls";
+import type { CallRecord } from "./call-matching";
 import type { Side } from "./choices";
 import { literalLanes, symbolLanes } from "./constants";
 import { instructions } from "./instructions";
+import { pointerTo } from "./memory/allocation";
+import { checkCapture } from "./memory/claims";
+import { Memory } from "./memory/memory";
+import type { KnownObject } from "./memory/objects";
+import { objectWidth } from "./memory/pointer";
+import { pointerAt } from "./instructions/pointer";
 import { Site, type Cause } from "./site";
 import { initialState, type State } from "./state";
-import { laneRefines, type Datum, type Lane } from "./values";
-import type { Input, World } from "./world";
+import type { Datum, Lane } from "./values";
+import type { World } from "./world";
 
 /** Gives a register's value for one use. */
 export type Register = (site: Site) => Datum;
@@ -33,6 +39,11 @@ export class Machine {
   readonly required = new Set<Operation>();
   /** The source's machine, which has run already if this is the target's. */
   readonly source: Machine;
+  /** By the parameter's position. */
+  readonly parameterObjects = new Map<number, KnownObject>();
+  /** The target's objects whose partner in the source is only a guess. */
+  readonly unsureObjects: KnownObject[] = [];
+  private ownMemory?: Memory;
 
   constructor(
     readonly world: World,
@@ -45,22 +56,16 @@ export class Machine {
   }
 
   /** A site for something that is no instruction, such as a parameter. */
-  pseudoSite(op: string, label: string, type = this.func.returnType): Site {
-    return new Site(this, { op, flags: [], type, operands: [], at: this.func.at }, label);
+  pseudoSite(op: string, label: string, type = this.func.returnType, reached?: Term): Site {
+    return new Site(this, { op, flags: [], type, operands: [], at: this.func.at }, label, [], reached);
   }
 
-  bindParameters(inputs: readonly (readonly Input[])[]): void {
-    this.func.parameters.forEach(({ name, type, attributes }, i) => {
-      const read: Register = (site) => {
-        const lanes = inputs[i].map((input) => this.world.read(input, this.side, site.label));
-        return applyAttributes(site, { type: this.world.resolve(type), lanes }, attributes, `%${name}`);
-      };
-      if (!attributes.noundef) return this.registers.set(name, read);
-      const entry = this.pseudoSite("parameter", name, type);
-      const value = (entry.result = read(entry));
-      this.sites.push(entry);
-      this.registers.set(name, () => value);
-    });
+  get memory(): Memory {
+    return (this.ownMemory ??= new Memory(this));
+  }
+
+  get hasMemory(): boolean {
+    return this.ownMemory !== undefined;
   }
 
   /** The first use takes the reads that the value was computed from, and each later one reads again. */
@@ -90,9 +95,7 @@ export class Machine {
       const result = { type: site.type, lanes: instructions[operation.op].run(site) };
       return (site.result = applyAttributes(site, result, operation.resultAttributes, "the result"));
     } catch (problem) {
-      if (problem instanceof InputProblem && !problem.at)
-        throw new InputProblem(problem.verdict, problem.message, operation.at);
-      throw problem;
+      throw InputProblem.placed(problem, operation.at);
     }
   }
 
@@ -120,8 +123,17 @@ export class Machine {
   private constantLanes(value: Exclude<Value, { kind: "register" | "expression" }>, site: Site): readonly Lane[] {
     const { world } = this;
     const { t } = world;
+    // A pointer that is null, undef or poison is based on no object.
     const fill = (bits: (width: number) => Term, poison = t.false): Lane[] =>
-      world.scalars(value.type).map((scalar) => ({ bits: bits(world.widthOf(scalar)), poison }));
+      world.scalars(value.type).map((scalar) => {
+        if (scalar.kind !== "pointer") return { bits: bits(world.widthOf(scalar)), poison };
+        const address = bits(world.widthOf(scalar) - objectWidth);
+        const mayBeValid = value.kind === "zero" && this.memory.objects.isNullValid(scalar.space);
+        return {
+          bits: mayBeValid ? pointerAt(site, address, scalar.space) : t.concat(t.zero(objectWidth), address),
+          poison,
+        };
+      });
     switch (value.kind) {
       case "integer":
       case "float":
@@ -140,7 +152,15 @@ export class Machine {
       case "aggregate":
         return value.elements.flatMap((element) => this.evaluate(element, site).lanes);
       case "global":
-        return unsupported("pointers are not modelled");
+        return [
+          {
+            bits: pointerTo(
+              site,
+              this.memory.objects.known.find(({ global }) => global?.name === value.name)!,
+            ),
+            poison: t.false,
+          },
+        ];
     }
   }
 
@@ -157,6 +177,12 @@ export class Machine {
     const returned = parameters.find((parameter) => parameter.attributes.returned);
     if (returned && value) this.requireReturned(site, returned.name, value);
     site.result = value;
+    for (const object of value && this.world.scalars(value.type).some(({ kind }) => kind === "pointer")
+      ? this.memory.objectsIn(site, value)
+      : []) {
+      checkCapture(site, object, t.true, "returned");
+      this.memory.letOut(object);
+    }
     this.returns.push({ when: this.state.reached, state: this.state, value });
   }
 
@@ -164,8 +190,7 @@ export class Machine {
     const { t } = this.world;
     const [operand] = site.operation.operands;
     if (operand.kind === "register" && operand.name === name) return;
-    const { lanes } = this.registers.get(name)!(site);
-    const differs = t.not(t.all(lanes.map((lane, i) => laneRefines(t, lane, value.lanes[i]))));
+    const differs = t.not(t.all(this.world.refines(this.registers.get(name)!(site), value)));
     site.ub(differs, `returned: the function does not return %${name}`);
   }
 }

@@ -1,21 +1,26 @@
 import type { Func } from "../ir/code";
-import { InputProblem, unsupported } from "../ir/position";
+import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
-import { mayReplace, type CallRecord } from "./calls";
+import { argumentsOf, mayReplace, seenMemory, type CallRecord } from "./call-matching";
 import type { Side } from "./choices";
 import { runBlocks } from "./control-flow";
 import { Machine } from "./machine";
+import { compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
+import { addOverlaps } from "./memory/overlap";
+import { isOwn } from "./memory/pointer";
+import { bindParameters, parameterInputs } from "./parameters";
 import { preconditionHolds } from "./precondition";
 import { mergeStates } from "./state";
-import { laneRefines, selectAmong, selectDatum, type Datum } from "./values";
+import { selectAmong, selectDatum, type Datum } from "./values";
 import { World, type Input, type Settings } from "./world";
 
 /** One thing that the target owes the source. */
 export type Obligation = { readonly holds: Term } & (
   | { readonly kind: "ub" | "bound" | "return" | "callCount" }
   | { readonly kind: "call"; readonly source: CallRecord; readonly target: CallRecord }
+  | { readonly kind: "memory"; readonly check: MemoryCheck; readonly seenBy: string }
   | ({ readonly kind: "value"; readonly lane: number } & Comparison)
 );
 
@@ -27,7 +32,7 @@ export interface Comparison {
 }
 
 /**
- * A rule at one typing. It is correct if, wherever the precondition and the world's facts hold, some source choices
+ * A rule at one typing. It is correct if, wherever the precondition holds, some source choices
  * make an excuse true or meet every obligation.
  */
 export interface Encoding {
@@ -51,26 +56,9 @@ interface Ending {
   readonly observed: ReadonlyMap<string, Datum>;
 }
 
-function parameterInputs(world: World): Input[][] {
-  const { t, rule } = world;
-  return rule.source.parameters.map(({ type, attributes }, index) => {
-    try {
-      return world.scalars(world.resolve(type)).map((scalar, lane) => {
-        const input = world.input(`argument ${index} ${lane}`, world.widthOf(scalar));
-        // Undef or poison would be UB in the source.
-        return attributes.noundef ? { bits: input.bits, poison: t.false } : input;
-      });
-    } catch (problem) {
-      throw problem instanceof InputProblem
-        ? new InputProblem(problem.verdict, problem.message, rule.source.at)
-        : problem;
-    }
-  });
-}
-
 function runSide(machine: Machine, inputs: Input[][]): Ending {
   const { t, rule, settings } = machine.world;
-  machine.bindParameters(inputs);
+  bindParameters(machine, inputs);
   const pastBound = runBlocks(machine);
   const observed = new Map<string, Datum>();
   if (rule.language === "opt" && machine.returns.length === 0)
@@ -108,17 +96,46 @@ function runSide(machine: Machine, inputs: Input[][]): Ending {
   };
 }
 
-function compare(t: Terms, when: Term, comparison: Comparison): Obligation[] {
-  return comparison.source.lanes.map((each, lane) => ({
-    kind: "value",
-    holds: t.implies(when, laneRefines(t, each, comparison.target.lanes[lane])),
-    lane,
-    ...comparison,
+function compare(world: World, when: Term, comparison: Comparison): Obligation[] {
+  return world
+    .refines(comparison.source, comparison.target)
+    .map((refines, lane) => ({ kind: "value", holds: world.t.implies(when, refines), lane, ...comparison }));
+}
+
+function memoryObligations(t: Terms, when: Term, checks: readonly MemoryCheck[], seenBy: string): Obligation[] {
+  return checks.map((check) => ({ kind: "memory", holds: t.implies(when, check.holds), check, seenBy }));
+}
+
+/** The caller sees what it could reach before, and the heap objects that were let out. */
+function finalMemory(source: Machine, target: Machine, when: Term): Obligation[] {
+  const { t } = source.world;
+  const [before, after] = [source, target].map((machine): Sight => ({
+    memory: machine.memory,
+    moment: machine.memory.now,
+    site: machine.pseudoSite("observe", "observe memory", undefined, t.true),
   }));
+  const { objects } = target.memory;
+  const isVisible = (object: Term): Term => {
+    const isKept = t.and(
+      objects.isKind(object, ({ kind }) => kind === "heap"),
+      target.memory.isLetOut(object),
+    );
+    return t.any([t.not(isOwn(t, object)), objects.isKind(object, ({ kind }) => kind === "noalias"), isKept]);
+  };
+  for (const { id, name } of target.unsureObjects) {
+    const reason = `it is unclear which of the source's objects ${name} stands for`;
+    const isSeen = t.any([target.memory.isLetOut(id), ...target.calls.map(({ view }) => view?.reaches(id) ?? t.false)]);
+    if (source.memory.objects.known.filter(({ kind }) => kind === "stack" || kind === "heap").length > 1)
+      source.world.doubts.push({ kind: "machine", when: isSeen, reason });
+  }
+  if (source.memory.addressesMatter || target.memory.addressesMatter)
+    [source.memory, target.memory].forEach(addOverlaps);
+  return memoryObligations(t, when, compareMemory(before, after, isVisible), "the caller");
 }
 
 /** Calls with effects that have the same place in their side's sequence must agree. */
-function callObligations(t: Terms, sourceCalls: CallRecord[], targetCalls: CallRecord[]): Obligation[] {
+function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: CallRecord[]): Obligation[] {
+  const { t } = world;
   const obligations: Obligation[] = [];
   for (const source of sourceCalls.filter((call) => !call.pure)) {
     for (const target of targetCalls) {
@@ -130,10 +147,11 @@ function callObligations(t: Terms, sourceCalls: CallRecord[], targetCalls: CallR
         obligations.push({ kind: "call", holds: t.not(together), source, target });
         continue;
       }
-      source.site.operands.forEach((argument, i) => {
-        const name = `argument ${i + 1} of @${source.name}`;
-        obligations.push(...compare(t, together, { name, source: argument, target: target.site.operands[i] }));
+      const passed = argumentsOf(target);
+      argumentsOf(source).forEach(({ name, value }, i) => {
+        obligations.push(...compare(world, together, { name, source: value, target: passed[i].value }));
       });
+      obligations.push(...memoryObligations(t, together, seenMemory(source, target), source.name));
     }
   }
   return obligations;
@@ -144,7 +162,14 @@ function boundDoubt(world: World, side: Side, when: Term): void {
   if (when !== world.t.false) world.doubts.push({ kind: "bound", when, reason });
 }
 
+const conventionOf = ({ attributes, parameters, returnAttributes }: Func): string =>
+  [attributes.convention, returnAttributes.abi, ...parameters.map((each) => each.attributes.abi)].join(";");
+
 function requireComparable(source: Func, target: Func): void {
+  if (conventionOf(source) !== conventionOf(target))
+    unsupported("the two sides are called in different ways", target.at);
+  if (target.returnAttributes.noalias && !source.returnAttributes.noalias)
+    unsupported("adding noalias to the result is not modelled", target.at);
   if (target.attributes.speculatable && !source.attributes.speculatable)
     unsupported("adding speculatable is not modelled", target.at);
 }
@@ -158,7 +183,16 @@ export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
   const precondition = rule.precondition ? preconditionHolds(source, rule.precondition) : t.true;
   const target = new Machine(world, "target", rule.target, source);
   const after = runSide(target, inputs);
+  const unwinds = before.howStopped ? t.not(t.isZero(before.howStopped)) : t.false;
+  const atEnd = source.hasMemory || target.hasMemory ? finalMemory(source, target, t.or(before.returns, unwinds)) : [];
+  const atCalls = callObligations(world, source.calls, target.calls);
   for (const ub of source.ub) world.excuses.push(ub);
+  if (rule.ignored?.length)
+    world.doubts.push({
+      kind: "machine",
+      when: t.true,
+      reason: `the difference may be ruled out by ${rule.ignored.join(", ")}, which is not modelled`,
+    });
   boundDoubt(world, "source", before.pastBound);
   boundDoubt(world, "target", after.pastBound);
 
@@ -166,13 +200,14 @@ export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
   const obligations: Obligation[] = [
     ...target.ub.map((ub): Obligation => ({ kind: "ub", holds: t.not(ub) })),
     { kind: "bound", holds: t.not(t.or(before.pastBound, after.pastBound)) },
-    ...callObligations(t, source.calls, target.calls),
+    ...atCalls,
     { kind: "callCount", holds: t.eq(before.callCount, after.callCount) },
     { kind: "return", holds: t.and(t.eq(before.returns, after.returns), t.or(before.returns, stopsAlike)) },
     ...[...before.observed].flatMap(([name, value]) => {
       const other = after.observed.get(name);
-      return other ? compare(t, t.and(before.returns, after.returns), { name, source: value, target: other }) : [];
+      return other ? compare(world, t.and(before.returns, after.returns), { name, source: value, target: other }) : [];
     }),
+    ...atEnd,
   ];
   return {
     world,

@@ -21,7 +21,6 @@ export class Site {
   readonly world: World;
   /** Of the result, with no open type left. */
   readonly type: Type;
-  readonly reached: Term;
   operands: readonly Datum[] = [];
   result?: Datum;
 
@@ -32,11 +31,11 @@ export class Site {
     readonly label: string,
     /** A constant expression adds to those of its instruction. */
     readonly causes: Cause[] = [],
+    readonly reached = machine.state.reached,
   ) {
     this.world = machine.world;
     this.t = machine.world.t;
     this.type = machine.world.resolve(operation.type);
-    this.reached = machine.state.reached;
   }
 
   has(flag: string): boolean {
@@ -74,13 +73,18 @@ export class Site {
   }
 
   /** It is UB if the value is poison or if two reads of it can differ. Later uses therefore need no new read. */
-  requireDefined(datum: Datum, what: string): Datum {
+  requireDefined(datum: Datum, what: string, active = this.t.true): Datum {
     const { t } = this;
     const { choices } = this.world;
     const lanes = choices.readAgain(datum.lanes, this.label, "settled") ?? datum.lanes;
-    this.ub(anyPoison(t, lanes), `${what} is poison`);
+    this.ub(t.and(active, anyPoison(t, lanes)), `${what} is poison`);
     const again = lanes === datum.lanes ? [] : choices.readAgain(datum.lanes, `${this.label} again`, "settled")!;
-    again.forEach((lane, i) => this.ub(t.ne(lane.bits, lanes[i].bits), `${what} is undef`));
+    again.forEach((lane, i) => this.ub(t.and(active, t.ne(lane.bits, lanes[i].bits)), `${what} is undef`));
     return { type: datum.type, lanes: lanes.map(({ bits }) => ({ bits, poison: t.false })) };
+  }
+
+  /** One read of a term, which later uses do not repeat. */
+  pin(bits: Term, timing: "settled" | "once"): Term {
+    return this.world.choices.readAgain([{ bits, poison: this.t.false }], this.label, timing)?.[0].bits ?? bits;
   }
 }

@@ -48,7 +48,11 @@ export function substituteLanes(t: Terms, lanes: readonly Lane[], replacements: 
   return lanes.map((_, i) => ({ bits: terms[2 * i], poison: terms[2 * i + 1] }));
 }
 
+export type BitsRefine = (t: Terms, source: Term, target: Term) => Term;
+
+const sameBits: BitsRefine = (t, source, target) => t.eq(source, target);
+
 /** Poison accepts anything. Any other value needs the same bits. */
-export function laneRefines(t: Terms, source: Lane, target: Lane): Term {
-  return t.or(source.poison, t.and(t.not(target.poison), t.eq(source.bits, target.bits)));
+export function laneRefines(t: Terms, source: Lane, target: Lane, bitsRefine = sameBits): Term {
+  return t.or(source.poison, t.and(t.not(target.poison), bitsRefine(t, source.bits, target.bits)));
 }

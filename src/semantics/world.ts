@@ -6,8 +6,10 @@ import { widthOf } from "../smt/float/format";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import { Choices, type Cell, type Side } from "./choices";
-import { parseLayout, type Layout } from "./layout";
-import type { Lane } from "./values";
+import { Layout } from "./layout";
+import { planMemory, type MemoryPlan } from "./memory/plan";
+import { objectWidth, provenanceRefines } from "./memory/pointer";
+import { laneRefines, type Datum, type Lane } from "./values";
 
 /** What one encoding of a rule takes as given. */
 export interface Settings {
@@ -39,14 +41,17 @@ export interface Doubt {
 export class World {
   readonly choices: Choices;
   readonly layout: Layout;
-  /** True of every real execution. They hold no source choice. */
-  readonly facts: Term[] = [];
   /** Each frees the target if some source choice makes it true: source UB, or an analysis that would be wrong. */
   readonly excuses: Term[] = [];
+  /** States that cannot arise. Ruling them out is costly and seldom needed, so that waits for a counterexample. */
+  readonly impossible: Term[] = [];
   readonly doubts: Doubt[] = [];
   /** What a report says of the machine, where the condition holds. */
   readonly remarks: { readonly when: Term; readonly text: string }[] = [];
   private readonly unknowns = new Map<string, Term>();
+  private readonly objectNumbers = new Map<object, number[]>();
+  private objectCount = 0;
+  private memoryPlan?: MemoryPlan;
 
   constructor(
     readonly t: Terms,
@@ -54,7 +59,25 @@ export class World {
     readonly settings: Settings,
   ) {
     this.choices = new Choices(t);
-    this.layout = parseLayout(rule.dataLayout);
+    this.layout = new Layout(rule.dataLayout, settings.vscale);
+  }
+
+  get plan(): MemoryPlan {
+    return (this.memoryPlan ??= planMemory(this));
+  }
+
+  /** A number of its own for each run of whatever makes an object. */
+  objectNumber(maker: object, run: number): number {
+    const runs = this.objectNumbers.get(maker) ?? [];
+    this.objectNumbers.set(maker, runs);
+    return (runs[run] ??= this.objectCount++);
+  }
+
+  /** Lane by lane, whether the target's value refines the source's. */
+  refines(source: Datum, target: Datum): Term[] {
+    return this.scalars(source.type).map(({ kind }, i) =>
+      laneRefines(this.t, source.lanes[i], target.lanes[i], kind === "pointer" ? provenanceRefines : undefined),
+    );
   }
 
   resolve(type: Type): Type {
@@ -102,6 +125,7 @@ export class World {
   widthOf(scalar: Type): number {
     if (scalar.kind === "integer") return scalar.width;
     if (scalar.kind === "float") return widthOf(scalar.format);
+    if (scalar.kind === "pointer") return objectWidth + this.layout.pointer(scalar.space).size;
     return unsupported(`the type ${typeName(scalar)} is not modelled`);
   }
 }

@@ -42,7 +42,7 @@ export function instanceOf(search: Search, rule: Rule, typing: Typing): Instance
       lanes: symbolLanes(world, name, world.resolve(type)).map(({ bits }) => bits),
     })),
     inputs: inputsOf(rule.source).map((value, i) => ({ value, lanes: encoding.inputs[i].map(({ bits }) => bits) })),
-    matters: t.all([precondition, ...world.facts, t.not(t.any([isPoison, ...world.excuses]))]),
+    matters: t.all([precondition, t.not(t.any([isPoison, ...world.excuses]))]),
   };
 }
 

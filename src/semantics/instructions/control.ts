@@ -1,23 +1,10 @@
-import { unsupported } from "../../ir/position";
+import { assumeBundle } from "../attributes";
 import { callFunction } from "../calls";
 import { fastMathFlags } from "../signature";
 import type { Site } from "../site";
 import type { Lane } from "../values";
-import type { Definition } from "./definition";
+import { statement, type Definition } from "./definition";
 import { passFloats } from "./selection";
-
-function statement(run: (site: Site) => void, description: Partial<Definition> = {}): Definition {
-  return {
-    syntax: "special",
-    flags: [],
-    lanewise: true,
-    ...description,
-    run: (site) => {
-      run(site);
-      return [];
-    },
-  };
-}
 
 function branch(site: Site): void {
   const { t, machine } = site;
@@ -41,7 +28,7 @@ function switchOn(site: Site): void {
 function assume(site: Site): void {
   const [{ bits }] = site.requireDefined(site.operands[0], "the assumption").lanes;
   site.ub(site.t.not(bits), "the assumption is false");
-  for (const { tag } of site.operation.bundles ?? []) unsupported(`the "${tag}" bundle is not modelled`);
+  for (const bundle of site.operation.bundles ?? []) assumeBundle(site, bundle);
 }
 
 /** A call that has an effect of its own, which the target must keep. */

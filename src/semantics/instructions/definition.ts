@@ -75,3 +75,17 @@ export function uniform(type: "int" | "float", count: number): Signature {
 export function immediate(site: Site, index: number): number {
   return Number(site.operands[index].lanes[0].bits.value);
 }
+
+/** An operation with no result. */
+export function statement(run: (site: Site) => void, description: Partial<Definition> = {}): Definition {
+  return {
+    syntax: "special",
+    flags: [],
+    lanewise: true,
+    ...description,
+    run: (site) => {
+      run(site);
+      return [];
+    },
+  };
+}

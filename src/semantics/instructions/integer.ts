@@ -1,5 +1,8 @@
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
+import { scalarOf } from "../../ir/types";
+import { pointerOf } from "../memory/pointer";
+import type { Site } from "../site";
 import type { Lane } from "../values";
 import { lanewise, uniform, type Definition, type Formula, type Hazard, type LanewiseSpec } from "./definition";
 
@@ -69,6 +72,17 @@ export const comparisons: Record<string, Formula> = {
   sle: (t, [a, b]) => t.sle(a, b),
 };
 
+/** Pointers compare by their addresses. */
+function compared(site: Site, operands: Term[]): Term[] {
+  const scalar = scalarOf(site.operands[0].type);
+  if (scalar.kind !== "pointer") return operands;
+  const pointers = operands.map((bits) => pointerOf(site.world, bits, scalar.space));
+  const isPlain =
+    pointers[0].object === pointers[1].object || pointers.some(({ address }) => address === site.t.zero(address.width));
+  if (!isPlain) for (const { object } of pointers) site.machine.memory.observeAddress(site, object);
+  return pointers.map(({ address }) => address);
+}
+
 export const integerInstructions: Record<string, Definition> = {
   add: wrapping("add", "sum"),
   sub: wrapping("sub", "difference"),
@@ -97,9 +111,15 @@ export const integerInstructions: Record<string, Definition> = {
     syntax: "compare",
     signature: { result: "bool", operands: ["comparable", "comparable"] },
     predicates: Object.keys(comparisons),
-    value: (t, operands, site) => comparisons[site.operation.predicate!](t, operands, site),
+    value: (t, operands, site) => comparisons[site.operation.predicate!](t, compared(site, operands), site),
     flags: {
-      samesign: { text: "the operands differ in sign", when: (t, [a, b]) => t.xor(t.isNegative(a), t.isNegative(b)) },
+      samesign: {
+        text: "the operands differ in sign",
+        when: (t, operands, site) =>
+          compared(site, operands)
+            .map((each) => t.isNegative(each))
+            .reduce((a, b) => t.xor(a, b)),
+      },
     },
   }),
 };

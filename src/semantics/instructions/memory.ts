@@ -1,44 +1,155 @@
 import { unsupported } from "../../ir/position";
-import type { Description } from "../signature";
-import type { Definition } from "./definition";
+import { scalarOf, type Type } from "../../ir/types";
+import type { Term } from "../../smt/term";
+import { dataByte, undefByte } from "../memory/bytes";
+import { advance } from "../memory/contents";
+import { allocateOnStack } from "../memory/allocation";
+import { pointerOf, spaceOf, type Pointer } from "../memory/pointer";
+import type { Signature } from "../signature";
+import type { Site } from "../site";
+import { anyPoison, selectLane, type Datum, type Lane } from "../values";
+import { immediate, statement, type Definition } from "./definition";
 
-const pending = (description: Partial<Description>): Definition => ({
-  syntax: "special",
+function alignedPointer(site: Site, operand: Datum, type: Type): Pointer {
+  const { memory } = site.machine;
+  const pointer = memory.definedPointer(site, operand);
+  memory.checkAlignment(site, pointer, site.operation.align ?? site.world.layout.alignment(type).abi);
+  return pointer;
+}
+
+/** The length of a `memset` or a copy. Its pointers need to be valid only if that is not zero. */
+function spanOf(site: Site): { length: Term; active: Term } {
+  if (immediate(site, 3) !== 0) unsupported("a volatile access is not modelled");
+  const length = site.requireDefined(site.operands[2], "the length").lanes[0].bits;
+  return { length, active: site.t.not(site.t.isZero(length)) };
+}
+
+function spanPointer(site: Site, index: number, { length, active }: ReturnType<typeof spanOf>): Pointer {
+  const { memory } = site.machine;
+  const pointer = memory.definedPointer(site, site.operands[index], active);
+  memory.checkAccess(site, pointer, length, index === 0 ? "write" : "read", active);
+  return pointer;
+}
+
+function fill(site: Site): void {
+  const span = spanOf(site);
+  const byte = dataByte(site.t, site.operands[1].lanes[0]);
+  // Each byte reads an undef value for itself.
+  const byteAt = (): Lane => site.world.choices.readAgain([byte], site.label)?.[0] ?? byte;
+  site.machine.memory.write(spanPointer(site, 0, span), span.length, byteAt);
+}
+
+function copy(site: Site, mayOverlap: boolean): void {
+  const { t } = site;
+  const { memory } = site.machine;
+  const span = spanOf(site);
+  const destination = spanPointer(site, 0, span);
+  const [to, from] = [memory.locate(destination), memory.locate(spanPointer(site, 1, span))];
+  if (!mayOverlap) {
+    const length = t.resize(span.length, to.position.width);
+    const near = t.or(
+      t.ult(t.sub(to.position, from.position), length),
+      t.ult(t.sub(from.position, to.position), length),
+    );
+    site.ub(t.all([t.eq(to.object, from.object), t.ne(to.position, from.position), near]), "the two spans overlap");
+  }
+  const { now } = memory;
+  memory.write(destination, span.length, (offset) => memory.byteAt(site, advance(t, from, offset), now));
+}
+
+function lifetime(site: Site, starts: boolean): void {
+  const { t } = site;
+  const { memory } = site.machine;
+  const [{ bits, poison }] = site.operands[0].lanes;
+  if (poison === t.true) return;
+  const pointer = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
+  memory.setAlive(pointer.object, starts, site.reached);
+  if (starts) memory.write(pointer, memory.objects.extent(pointer).size, (_, reader) => undefByte(reader));
+}
+
+/** Calls `access` for each lane, with its pointer and the condition for the lane being on. */
+function eachMaskedLane<T>(
+  site: Site,
+  type: Type,
+  index: number,
+  access: (pointer: Pointer, on: Term, lane: number) => T,
+): T[] {
+  const { t, world } = site;
+  const { memory } = site.machine;
+  const size = world.layout.bits(scalarOf(type)) / 8;
+  if (!Number.isInteger(size)) unsupported("a masked access to lanes that are not whole bytes is not modelled");
+  const operand = site.operands[index];
+  site.ub(anyPoison(t, site.operands[index + 1].lanes), "the mask is poison");
+  const mask = site.operands[index + 1].lanes.map(({ bits }) => site.pin(bits, "once"));
+  const isScattered = operand.type.kind === "vector";
+  const shared = isScattered ? undefined : memory.definedPointer(site, operand, t.any(mask));
+  return mask.map((on, lane) => {
+    if (!shared)
+      return access(
+        memory.definedPointer(site, { type: scalarOf(operand.type), lanes: [operand.lanes[lane]] }, on),
+        on,
+        lane,
+      );
+    return access(
+      { ...shared, address: t.add(shared.address, t.constant(BigInt(lane * size), shared.address.width)) },
+      on,
+      lane,
+    );
+  });
+}
+
+function maskedLoad(site: Site): Lane[] {
+  const otherwise = site.operands[2].lanes;
+  return eachMaskedLane(site, site.type, 0, (pointer, on, lane) =>
+    selectLane(site.t, on, site.machine.memory.load(site, pointer, scalarOf(site.type), on)[0], otherwise[lane]),
+  );
+}
+
+function maskedStore(site: Site): void {
+  const [{ type, lanes }] = site.operands;
+  eachMaskedLane(site, type, 1, (pointer, on, lane) =>
+    site.machine.memory.store(site, pointer, { type: scalarOf(type), lanes: [lanes[lane]] }, on),
+  );
+}
+
+const intrinsic = (operands: Signature["operands"], run: (site: Site) => void, immediates?: number[]): Definition =>
+  statement(run, { syntax: "intrinsic", signature: { result: "void", operands, immediates }, lanewise: false });
+
+const filling = intrinsic(["scalarPtr", "i8", "scalarInt", "i1"], fill, [3]);
+const copying = (mayOverlap: boolean): Definition =>
+  intrinsic(["scalarPtr", "scalarPtr2", "scalarInt", "i1"], (site) => copy(site, mayOverlap), [3]);
+
+const masked = (pointer: "scalarPtr" | "ptr"): Definition => ({
+  syntax: "intrinsic",
+  signature: { result: "any", operands: [pointer, "condition", "any"] },
   flags: [],
-  ...description,
-  run: (site) => unsupported(`${site.operation.op} is not modelled`),
+  run: maskedLoad,
 });
 
 export const memoryInstructions: Record<string, Definition> = {
-  getelementptr: pending({ flags: ["inbounds", "nusw", "nuw"] }),
-  alloca: pending({}),
-  load: pending({ signature: { result: "any", operands: ["scalarPtr"] } }),
-  store: pending({ signature: { result: "void", operands: ["any", "scalarPtr"] } }),
-  ptrtoint: pending({ syntax: "cast", signature: { result: "int", operands: ["ptr"] } }),
-  ptrtoaddr: pending({ syntax: "cast", signature: { result: "int", operands: ["ptr"] } }),
-  inttoptr: pending({ syntax: "cast", signature: { result: "ptr", operands: ["int"] } }),
-  addrspacecast: pending({ syntax: "cast", signature: { result: "ptr2", operands: ["ptr"] } }),
-  "llvm.ptrmask": pending({ syntax: "intrinsic", signature: { result: "ptr", operands: ["ptr", "int"] } }),
-  "llvm.memset": pending({
-    syntax: "intrinsic",
-    signature: { result: "void", operands: ["scalarPtr", "i8", "scalarInt", "i1"], immediates: [3] },
-  }),
-  "llvm.memcpy": pending({
-    syntax: "intrinsic",
-    signature: { result: "void", operands: ["scalarPtr", "scalarPtr2", "scalarInt", "i1"], immediates: [3] },
-  }),
-  "llvm.memmove": pending({
-    syntax: "intrinsic",
-    signature: { result: "void", operands: ["scalarPtr", "scalarPtr2", "scalarInt", "i1"], immediates: [3] },
-  }),
-  "llvm.lifetime.start": pending({ syntax: "intrinsic", signature: { result: "void", operands: ["scalarPtr"] } }),
-  "llvm.lifetime.end": pending({ syntax: "intrinsic", signature: { result: "void", operands: ["scalarPtr"] } }),
-  "llvm.masked.load": pending({
-    syntax: "intrinsic",
-    signature: { result: "any", operands: ["scalarPtr", "condition", "any"] },
-  }),
-  "llvm.masked.store": pending({
-    syntax: "intrinsic",
-    signature: { result: "void", operands: ["any", "scalarPtr", "condition"] },
-  }),
+  alloca: { syntax: "special", flags: [], run: allocateOnStack },
+  load: {
+    syntax: "special",
+    signature: { result: "any", operands: ["scalarPtr"] },
+    flags: [],
+    run: (site) => site.machine.memory.load(site, alignedPointer(site, site.operands[0], site.type), site.type),
+  },
+  store: statement(
+    (site) => {
+      const [value, pointer] = site.operands;
+      site.machine.memory.store(site, alignedPointer(site, pointer, value.type), value);
+    },
+    { signature: { result: "void", operands: ["any", "scalarPtr"] }, lanewise: false },
+  ),
+  "llvm.memset": filling,
+  "llvm.memset.inline": filling,
+  "llvm.memcpy": copying(false),
+  "llvm.memcpy.inline": copying(false),
+  "llvm.memmove": copying(true),
+  "llvm.lifetime.start": intrinsic(["scalarPtr"], (site) => lifetime(site, true)),
+  "llvm.lifetime.end": intrinsic(["scalarPtr"], (site) => lifetime(site, false)),
+  "llvm.masked.load": masked("scalarPtr"),
+  "llvm.masked.gather": masked("ptr"),
+  "llvm.masked.store": intrinsic(["any", "scalarPtr", "condition"], maskedStore),
+  "llvm.masked.scatter": intrinsic(["any", "ptr", "condition"], maskedStore),
 };

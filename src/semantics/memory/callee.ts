@@ -1,0 +1,87 @@
+import type { Access, MemoryEffects } from "../../ir/attributes";
+import type { Term } from "../../smt/term";
+import type { Site } from "../site";
+import { checkPassing, permits } from "./claims";
+import { foreignByte } from "./contents";
+import type { Memory, Moment } from "./memory";
+import type { KnownObject } from "./objects";
+import { isOwn } from "./pointer";
+
+const both = (a: Access, b: Access = "readwrite"): Access => (permits(a, b) ? b : permits(b, a) ? a : "none");
+
+/** The memory that one call can see and change. */
+export class CalleeView {
+  /** Just before the call. */
+  readonly moment: Moment;
+  readonly memory: Memory;
+  private readonly passed: { readonly object: Term; readonly access: Access; readonly captures: boolean }[];
+
+  constructor(
+    private readonly site: Site,
+    private readonly effects: MemoryEffects,
+  ) {
+    const memory = (this.memory = site.machine.memory);
+    this.moment = memory.now;
+    this.passed = site.operands.flatMap((operand, i) => {
+      const { access, captures, byval } = site.operation.operandAttributes?.[i] ?? {};
+      const objects = byval ? [] : memory.objectsIn(site, operand);
+      return objects.map((object) => ({
+        object,
+        access: both(effects.argument, access),
+        captures: captures !== "none",
+      }));
+    });
+    for (const { object, access, captures } of this.passed) checkPassing(site, object, access, captures);
+  }
+
+  /** Whether the callee can get at the object to read or to write it. */
+  reaches(object: Term, access?: "read" | "write"): Term {
+    const { t } = this.site;
+    const allows = (allowed: Access): boolean => (access ? permits(allowed, access) : allowed !== "none");
+    const through = this.passed.filter((each) => allows(each.access) || (each.captures && allows(this.effects.other)));
+    const asArgument = t.any(through.map((each) => t.eq(each.object, object)));
+    if (!allows(this.effects.other)) return asArgument;
+    return t.any([t.not(isOwn(t, object)), this.memory.isLetOut(object, this.moment), asArgument]);
+  }
+
+  /** Whether it is given an object on the caller's stack. */
+  seesStack(): boolean {
+    const { t } = this.site;
+    return this.memory.objects.known.some(({ kind, id }) => kind === "stack" && this.reaches(id) !== t.false);
+  }
+
+  /** The object of a pointer that the callee made. */
+  objectFrom = (raw: Term): Term => {
+    const { t } = this.site;
+    const isKnown = ({ id }: KnownObject): Term =>
+      t.any([
+        this.memory.isLetOut(id, this.moment),
+        ...this.passed.map((each) => (each.captures ? t.eq(each.object, id) : t.false)),
+      ]);
+    return this.memory.objects.fromOutside(raw, isKnown);
+  };
+
+  /** Lets the callee keep its arguments, and write and free whatever it can reach. */
+  takeEffect(key: Term, frees: Term): void {
+    const { site, memory, effects } = this;
+    const { t, reached: when } = site;
+    for (const { object, captures } of this.passed) if (captures) memory.letOut(object);
+    if (!permits(effects.argument, "write") && !permits(effects.other, "write")) return;
+    memory.contents.writes.push({
+      when,
+      covers: ({ object }) => t.and(this.reaches(object, "write"), memory.isWritable(object)),
+      byteAt: ({ object, position }, reader) =>
+        foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
+    });
+    if (frees === t.false) return;
+    const isFixed = (object: Term): Term =>
+      memory.objects.isKind(object, ({ kind }) => kind !== "heap" && kind !== "noalias");
+    const affects = (object: Term): Term =>
+      t.all([
+        t.not(isFixed(object)),
+        this.reaches(object, "write"),
+        t.apply("is freed by call", 1, [t.concat(key, object)]),
+      ]);
+    memory.lives.push({ when: t.and(when, frees), alive: false, affects });
+  }
+}

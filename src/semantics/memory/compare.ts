@@ -1,0 +1,96 @@
+import type { Term } from "../../smt/term";
+import type { Site } from "../site";
+import { laneRefines, type Lane } from "../values";
+import { advance, type Location, type Write } from "./contents";
+import type { Memory, Moment } from "./memory";
+import { provenanceRefines } from "./pointer";
+
+/** One side's memory as somebody else sees it. */
+export interface Sight {
+  readonly memory: Memory;
+  readonly moment: Moment;
+  /** Where the reads are made. */
+  readonly site: Site;
+}
+
+/** A byte, or without `bytes` an object's life and size, that the target must keep. */
+export interface MemoryCheck {
+  readonly holds: Term;
+  readonly object: Term;
+  readonly bytes?: { readonly position: Term; readonly source: Lane; readonly target: Lane };
+  /** It stands for every byte of a span, so it must hold for all values of a variable. */
+  readonly probed?: boolean;
+}
+
+/** Longer spans are compared at one arbitrary byte. */
+const spelledOutBytes = 64;
+
+function sharedByte({ memory, moment, site }: Sight, location: Location): Lane {
+  const byte = memory.byteAt(site, location, moment);
+  return site.world.choices.readAgain([byte], site.label)?.[0] ?? byte;
+}
+
+/** Compares the bytes of a span, which may lie elsewhere in the target. */
+export function compareSpan(
+  source: Sight,
+  target: Sight,
+  starts: readonly [Location, Location],
+  length: Term,
+  when: Term,
+): MemoryCheck[] {
+  const { t } = source.site;
+  const probed = length.op !== "const" || length.value > spelledOutBytes;
+  const offsets = probed
+    ? [t.variable("byte", length.width)]
+    : Array.from({ length: Number(length.value) }, (_, i) => t.constant(BigInt(i), length.width));
+  return offsets.map((offset) => {
+    const { object, position } = advance(t, starts[0], offset);
+    const bytes = {
+      position,
+      source: sharedByte(source, { object, position }),
+      target: sharedByte(target, advance(t, starts[1], offset)),
+    };
+    const refines = laneRefines(t, bytes.source, bytes.target, provenanceRefines);
+    return { holds: t.implies(t.and(when, t.ult(offset, length)), refines), object, bytes, probed };
+  });
+}
+
+/** Bytes can differ only where a side wrote them, and lives only where the target freed or allocated. */
+export function compareMemory(source: Sight, target: Sight, isVisible: (object: Term) => Term): MemoryCheck[] {
+  const { t } = source.site;
+  const matters = (object: Term): Term => {
+    const visible = isVisible(object);
+    return visible === t.false ? visible : t.and(visible, source.memory.isAlive(object, source.moment));
+  };
+  const spans = new Map<string, { span: NonNullable<Write["span"]>; when: Term }>();
+  const note = (span: Write["span"], when: Term): void => {
+    const key = span && `${span.start.object.id} ${span.start.position.id} ${span.length.id}`;
+    if (key) spans.set(key, { span, when: t.or(when, spans.get(key)?.when ?? t.false) });
+  };
+  for (const { memory, moment } of [source, target])
+    for (const { span, when } of memory.contents.writes.slice(0, moment.writes)) note(span, when);
+
+  const checks: MemoryCheck[] = [];
+  for (const { freed, when } of target.memory.lives.slice(0, target.moment.lives)) {
+    if (freed)
+      checks.push({
+        object: freed,
+        holds: t.implies(t.and(when, matters(freed)), target.memory.isAlive(freed, target.moment)),
+      });
+  }
+  for (const own of target.memory.objects.known) {
+    const other = source.memory.objects.known.find(({ id }) => id === own.id);
+    if (!other?.extent || !own.extent || own.kind === "global" || matters(own.id) === t.false) continue;
+    const keeps = t.and(t.ule(other.extent.size, own.extent.size), target.memory.isAlive(own.id, target.moment));
+    checks.push({ object: own.id, holds: t.implies(matters(own.id), keeps) });
+    if (other.zeroed === own.zeroed) continue;
+    const start = source.memory.locate({ object: own.id, address: other.extent.base, space: own.space });
+    note({ start, length: t.resize(other.extent.size, start.position.width) }, t.true);
+  }
+  for (const { span, when } of spans.values()) {
+    const condition = t.and(when, matters(span.start.object));
+    if (condition !== t.false)
+      checks.push(...compareSpan(source, target, [span.start, span.start], span.length, condition));
+  }
+  return checks;
+}

@@ -1,0 +1,132 @@
+import { limits } from "../../ir/limits";
+import type { Term } from "../../smt/term";
+import type { Terms } from "../../smt/terms";
+import type { Site } from "../site";
+import { selectLane, type Lane } from "../values";
+import { dataByte, toBytes, undefByte } from "./bytes";
+import type { KnownObject, Objects } from "./objects";
+import { objectWidth, outcomesOf, outsideWidth } from "./pointer";
+
+/** Where a byte is. `position` is its address, or its offset if the plan says so. */
+export interface Location {
+  readonly object: Term;
+  readonly position: Term;
+}
+
+/** Something that changed bytes, on the paths where `when` holds. */
+export interface Write {
+  readonly when: Term;
+  /** Absent where the two sides change alike, as in a call. */
+  readonly span?: { readonly start: Location; readonly length: Term };
+  covers(location: Location): Term;
+  byteAt(location: Location, site: Site): Lane;
+}
+
+export function advance(t: Terms, { object, position }: Location, by: number | Term): Location {
+  return { object, position: t.add(position, typeof by === "number" ? t.constant(BigInt(by), position.width) : by) };
+}
+
+export function spanWrite(
+  t: Terms,
+  when: Term,
+  start: Location,
+  length: Term,
+  byteAt: (offset: Term, site: Site) => Lane,
+): Write {
+  return {
+    when,
+    span: { start, length },
+    covers: ({ object, position }) => {
+      const same = t.eq(object, start.object);
+      return same === t.false ? same : t.and(same, t.ult(t.sub(position, start.position), length));
+    },
+    byteAt: ({ position }, site) => byteAt(t.sub(position, start.position), site),
+  };
+}
+
+/** The byte at an offset that is known to be in range. */
+export function pick(t: Terms, bytes: readonly Lane[], offset: Term): Lane {
+  if (offset.op === "const") return bytes[Number(offset.value)] ?? bytes[0];
+  let level = bytes;
+  for (let bit = 0; level.length > 1; bit++) {
+    const [odd, below] = [t.extract(offset, bit, 1), level];
+    level = Array.from({ length: Math.ceil(below.length / 2) }, (_, i) =>
+      selectLane(t, odd, below[2 * i + 1] ?? below[2 * i], below[2 * i]),
+    );
+  }
+  return level[0];
+}
+
+/** A byte that the caller or a callee left. `objectFrom` turns the raw object number into one that it could have. */
+export function foreignByte(site: Site, family: string, key: Term, objectFrom: (raw: Term) => Term): Lane {
+  const { t, world } = site;
+  const lane = world.read(world.input(family, 8, key), site.machine.side, site.label);
+  return dataByte(t, lane, objectFrom(t.apply(`${family} provenance`, objectWidth, [key])));
+}
+
+function conjuncts(condition: Term): Set<Term> {
+  const all = new Set([condition]);
+  for (const each of all) if (each.op === "and") all.add(each.args[0]).add(each.args[1]);
+  return all;
+}
+
+/** The bytes of one side's memory, as a log of writes. Writes on paths that were not taken are ruled out by `when`. */
+export class Contents {
+  readonly writes: Write[] = [];
+  private readonly initializers = new Map<KnownObject, readonly Lane[]>();
+
+  constructor(private readonly objects: Objects) {}
+
+  /** The byte after the first `count` writes, for a reader that runs where `reached` holds. */
+  read(site: Site, location: Location, reached: Term, count = this.writes.length): Lane {
+    const { t } = site;
+    const given = conjuncts(reached);
+    const cases: [Term, Lane][] = [];
+    let oldest: Lane | undefined;
+    for (let i = count - 1; i >= 0 && !oldest; i--) {
+      const write = this.writes[i];
+      const covers = write.covers(location);
+      if (covers === t.false) continue;
+      const hits = given.has(write.when) ? covers : t.and(write.when, covers);
+      if (hits === t.true) oldest = write.byteAt(location, site);
+      else cases.push([hits, write.byteAt(location, site)]);
+    }
+    return cases.reduceRight(
+      (rest, [hits, byte]) => selectLane(t, hits, byte, rest),
+      oldest ?? this.initial(site, location),
+    );
+  }
+
+  private initial(site: Site, location: Location): Lane {
+    const { t } = site;
+    const named = outcomesOf(location.object);
+    const cases: [Term, Lane][] = [];
+    for (const known of this.objects.known) {
+      // A pointer from outside may point into a constant too. Not knowing its bytes there only makes proofs harder.
+      const is = known.kind === "global" && !named.has(known.id) ? t.false : t.eq(location.object, known.id);
+      const byte = is === t.false ? undefined : this.initialOf(site, known, location);
+      if (byte && is === t.true) return byte;
+      if (byte) cases.push([is, byte]);
+    }
+    const outside = (raw: Term): Term => t.resize(t.extract(raw, 0, outsideWidth), objectWidth);
+    const foreign = foreignByte(site, "memory", t.concat(location.object, location.position), outside);
+    return cases.reduce((rest, [is, byte]) => selectLane(t, is, byte, rest), foreign);
+  }
+
+  private initialOf(site: Site, known: KnownObject, { position }: Location): Lane | undefined {
+    const { t, world, machine } = site;
+    if (known.zeroed) return dataByte(t, { bits: t.zero(8), poison: t.false });
+    if (known.kind === "stack" || known.kind === "heap") return undefByte(site);
+    const initializer = known.global?.constant ? known.global.initializer : undefined;
+    if (!initializer) return undefined;
+    if (world.layout.storeSize(initializer.type) > limits.lanes) {
+      site.doubt("unmodelled", `the initializer of ${known.name} has more than ${limits.lanes} bytes`);
+      return undefined;
+    }
+    if (!this.initializers.has(known)) this.initializers.set(known, toBytes(site, machine.evaluate(initializer, site)));
+    const bytes = this.initializers.get(known)!;
+    return bytes.length === 0
+      ? undefined
+      : pick(t, bytes, world.plan.byOffset ? position : t.sub(position, known.extent!.base));
+  }
+}

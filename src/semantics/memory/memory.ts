@@ -1,0 +1,206 @@
+import type { Type } from "../../ir/types";
+import { instructionsOf } from "../../ir/walk";
+import type { Term } from "../../smt/term";
+import type { Terms } from "../../smt/terms";
+import type { Machine } from "../machine";
+import type { Site } from "../site";
+import { poisonIf, type Datum, type Lane } from "../values";
+import { accessSize, fromBytes, toBytes } from "./bytes";
+import { checkAccessClaims, checkCapture } from "./claims";
+import { advance, Contents, pick, spanWrite, type Location } from "./contents";
+import { Objects, type KnownObject } from "./objects";
+import { isAligned, isOwn, objectOf, pointerOf, spaceOf, type Pointer } from "./pointer";
+
+/** The start or end of some objects' lives. */
+interface LifeEvent {
+  readonly when: Term;
+  readonly alive: boolean;
+  affects(object: Term): Term;
+  /** The one object, if a `free` ended it. */
+  readonly freed?: Term;
+}
+
+/** A point in a side's history. */
+export interface Moment {
+  readonly writes: number;
+  readonly lives: number;
+  readonly escapes: number;
+}
+
+const offsetWidth = 64;
+
+/** One side's memory: its objects, their bytes, which are alive, and which of its own it has let out. */
+export class Memory {
+  readonly objects: Objects;
+  readonly contents: Contents;
+  readonly lives: LifeEvent[] = [];
+  /** Set once the result may depend on where objects lie. */
+  addressesMatter = false;
+  private readonly escapes: { readonly when: Term; readonly object: Term }[] = [];
+  private readonly t: Terms;
+
+  constructor(readonly machine: Machine) {
+    this.t = machine.world.t;
+    this.objects = new Objects(machine);
+    this.contents = new Contents(this.objects);
+  }
+
+  get now(): Moment {
+    return { writes: this.contents.writes.length, lives: this.lives.length, escapes: this.escapes.length };
+  }
+
+  /** The one pointer that an operand holds, which must not be undef or poison. */
+  definedPointer(site: Site, operand: Datum, active?: Term): Pointer {
+    return pointerOf(
+      site.world,
+      site.requireDefined(operand, "the pointer", active).lanes[0].bits,
+      spaceOf(operand.type),
+    );
+  }
+
+  locate(pointer: Pointer): Location {
+    const { object, address } = pointer;
+    return {
+      object,
+      position: this.machine.world.plan.byOffset ? this.t.resize(this.objects.offset(pointer), offsetWidth) : address,
+    };
+  }
+
+  isAlive(object: Term, moment = this.now): Term {
+    const { t } = this;
+    const atEntry = this.objects.property(
+      object,
+      ({ extent }) => extent && t.true,
+      () => t.apply("is alive", 1, [object]),
+    );
+    const events = this.lives.slice(0, moment.lives);
+    return events.reduce(
+      (before, { when, affects, alive }) => t.ite(t.and(when, affects(object)), t.boolean(alive), before),
+      atEntry,
+    );
+  }
+
+  setAlive(object: Term, alive: boolean, when: Term, freed?: Term): void {
+    this.lives.push({ when, alive, freed, affects: (other) => this.t.eq(other, object) });
+  }
+
+  isWritable(object: Term): Term {
+    const { t } = this;
+    const ofKnown = ({ global, extent }: KnownObject): Term | undefined =>
+      extent && t.boolean(!global || (!global.constant && !!global.type));
+    return this.objects.property(object, ofKnown, () => t.not(t.apply("is read-only", 1, [object])));
+  }
+
+  /** From here on, code outside the function may know the object. */
+  letOut(object: Term, when = this.machine.state.reached): void {
+    if (isOwn(this.t, object) !== this.t.false) this.escapes.push({ when, object });
+  }
+
+  isLetOut(object: Term, moment = this.now): Term {
+    const { t } = this;
+    return t.any(this.escapes.slice(0, moment.escapes).map((each) => t.and(each.when, t.eq(each.object, object))));
+  }
+
+  /** The address counts from here on. The source might have placed its own objects so as to excuse a difference. */
+  observeAddress(site: Site, object: Term): void {
+    this.addressesMatter = true;
+    if (this.machine.side === "target") return;
+    const isPlaced = this.objects.isKind(object, ({ kind }) => kind === "stack" || kind === "heap");
+    if (isPlaced !== this.t.false)
+      site.doubt("machine", "the difference may depend on where the source places an object", isPlaced);
+  }
+
+  /** A stack object counts outside its lifetime too, since loading from it is then poison and not UB. */
+  isDereferenceable(pointer: Pointer, length: Term): Term {
+    const { t, objects } = this;
+    const fits = t.resize(length, pointer.address.width);
+    const inBounds = t.and(t.eq(t.resize(fits, length.width), length), objects.holds(pointer, fits));
+    const isStack = objects.isKind(pointer.object, ({ kind }) => kind === "stack");
+    const hitsNull = objects.isNullValid(pointer.space, this.machine.source) && !objects.isNullValid(pointer.space);
+    return t.all([
+      inBounds,
+      t.or(isStack, this.isAlive(pointer.object)),
+      hitsNull ? t.not(t.isZero(pointer.address)) : t.true,
+    ]);
+  }
+
+  /** Makes it UB unless that many bytes can be accessed, wherever `active` holds. */
+  checkAccess(site: Site, pointer: Pointer, length: Term, access: "read" | "write", active = this.t.true): void {
+    const { t } = this;
+    const unless = (fine: Term, text: string): void => site.ub(t.and(active, t.not(fine)), text);
+    unless(
+      this.isDereferenceable(pointer, length),
+      "the access is outside every live object that the pointer is based on",
+    );
+    if (access === "write") {
+      unless(this.isWritable(pointer.object), "the object is read-only");
+      unless(this.isAlive(pointer.object), "the object's lifetime is over, or has not begun");
+    }
+    if (site.operation.call?.tail)
+      unless(
+        t.not(this.objects.isKind(pointer.object, ({ kind }) => kind === "stack")),
+        "tail: the call accesses the stack",
+      );
+    checkAccessClaims(site, pointer.object, access, active);
+  }
+
+  checkAlignment(site: Site, { object, address }: Pointer, align: number): void {
+    const { t } = this;
+    // The source may place a stack object anywhere that its own alignment allows.
+    const mayBeOff =
+      this.machine.side === "source"
+        ? this.objects.isKind(object, (known) => known.kind === "stack" && known.align < align)
+        : t.false;
+    site.ub(t.or(mayBeOff, t.not(isAligned(t, address, align))), `the address is not a multiple of ${align}`);
+  }
+
+  private sizeTerm(site: Site, type: Type): Term {
+    return this.t.constant(BigInt(accessSize(site, type)), offsetWidth);
+  }
+
+  byteAt(site: Site, location: Location, moment = this.now): Lane {
+    const { t } = this;
+    const byte = this.contents.read(site, location, site.reached, moment.writes);
+    const isStack = this.objects.isKind(location.object, ({ kind, transient }) => kind === "stack" && !!transient);
+    return isStack === t.false ? byte : poisonIf(t, byte, t.and(isStack, t.not(this.isAlive(location.object, moment))));
+  }
+
+  load(site: Site, pointer: Pointer, type: Type, active = this.t.true): readonly Lane[] {
+    this.checkAccess(site, pointer, this.sizeTerm(site, type), "read", active);
+    const start = this.locate(pointer);
+    const lanes = fromBytes(site, type, (offset) => this.byteAt(site, advance(this.t, start, offset)));
+    return site.world.choices.readAgain(lanes, site.label) ?? lanes;
+  }
+
+  store(site: Site, pointer: Pointer, value: Datum, active = this.t.true): void {
+    const { t } = this;
+    const length = this.sizeTerm(site, value.type);
+    this.checkAccess(site, pointer, length, "write", active);
+    const bytes = toBytes(site, value);
+    if (bytes.length > 0) this.write(pointer, length, (offset) => pick(t, bytes, offset), active);
+    for (const object of this.objectsIn(site, value)) {
+      this.letOut(object, t.and(site.reached, active));
+      checkCapture(site, object, t.and(active, t.not(isOwn(t, pointer.object))), "stored");
+      // Letting it out may be too cautious: a callee cannot find a pointer that lies only in the function's own memory.
+      const isHidden = t.and(isOwn(t, object), isOwn(t, pointer.object));
+      if (isHidden !== t.false && instructionsOf(this.machine.func).some(({ op }) => op === "call"))
+        site.doubt("machine", "a callee may be unable to reach a stack object", isHidden);
+    }
+  }
+
+  write(pointer: Pointer, length: Term, byteAt: (offset: Term, site: Site) => Lane, active = this.t.true): void {
+    const { t } = this;
+    const start = this.locate(pointer);
+    this.contents.writes.push(
+      spanWrite(t, t.and(this.machine.state.reached, active), start, t.resize(length, start.position.width), byteAt),
+    );
+  }
+
+  /** The objects of the pointers in a value. */
+  objectsIn(site: Site, { type, lanes }: Datum): Term[] {
+    const scalars = site.world.scalars(type);
+    return lanes
+      .filter((_, i) => scalars[i].kind === "pointer")
+      .map(({ bits }) => site.pin(objectOf(this.t, bits), "settled"));
+  }
+}

@@ -1,0 +1,86 @@
+import type { Term } from "../smt/term";
+import { argumentsOf, mayReplace, seenMemory, type UnkeyedCall } from "./call-matching";
+import { accessesOf } from "./memory/claims";
+import type { Site } from "./site";
+import { callNumberWidth } from "./state";
+import type { Datum } from "./values";
+
+const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
+
+function settledArguments(site: Site, call: UnkeyedCall): Datum[] {
+  return argumentsOf(call).map(({ value: { type, lanes } }) => ({
+    type,
+    lanes: site.world.choices.readAgain(lanes, site.label, "settled") ?? lanes,
+  }));
+}
+
+function allRefine({ t, world }: Site, source: readonly Datum[], target: readonly Datum[]): Term {
+  return t.all(source.flatMap((value, i) => world.refines(value, target[i])));
+}
+
+/** Whether nothing that the later call can read has changed since the earlier one, on the same side. */
+function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term {
+  const copies = later.site.operation.operandAttributes?.some(({ byval }) => byval);
+  if (readsNothing(later) && readsNothing(earlier) && !copies) return t.true;
+  const writes = later.view?.memory.contents.writes.slice(earlier.view!.moment.writes) ?? [];
+  const isSeen = (object: Term): Term =>
+    copies ? t.true : t.or(later.view!.reaches(object), earlier.view!.reaches(object));
+  const changes = writes.map(({ when, span }) => (span ? t.and(when, isSeen(span.start.object)) : t.false));
+  return t.and(t.eq(earlier.state.calls, later.state.calls), t.not(t.any(changes)));
+}
+
+/** The key of an equal earlier call of the same side, or else a new one. */
+export function ownKey(site: Site, call: UnkeyedCall): Term {
+  const { t, machine } = site;
+  const number = machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0);
+  const earlier = machine.calls.filter((each) => each.pure && each.shape === call.shape);
+  return earlier.reduceRight(
+    (rest, other) => {
+      const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
+      return t.ite(
+        t.all([allRefine(site, a, b), allRefine(site, b, a), nothingChanged(site, other, call)]),
+        other.key,
+        rest,
+      );
+    },
+    t.constant(BigInt(number), callNumberWidth),
+  );
+}
+
+/** A pure call in the target behaves as some call of the source that it refines. */
+export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
+  const { t, world, machine } = site;
+  const candidates = machine.source.calls.filter((each) => mayReplace(each, call));
+  const options = candidates
+    .map((each) => {
+      const memory = seenMemory(each, call);
+      // The choice of a call must not depend on which byte of a span is looked at.
+      const isUnsure = (candidates.length > 1 || speculatable) && memory.some(({ probed }) => probed);
+      if (isUnsure) site.doubt("machine", `it is unclear which call of the source ${call.name} repeats`);
+      const fits = t.all([
+        t.boolean(!isUnsure),
+        speculatable ? t.true : each.state.reached,
+        allRefine(
+          site,
+          settledArguments(site, each),
+          argumentsOf(call).map(({ value }) => value),
+        ),
+        readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
+        ...memory.map(({ holds }) => holds),
+      ]);
+      return { key: each.key, fits };
+    })
+    .filter(({ fits }) => fits !== t.false);
+  if (speculatable && !options.some(({ fits }) => fits === t.true))
+    options.push({ key: ownKey(site, call), fits: t.true });
+  const keys = options.map((option) => option.key);
+  let key = keys[0] ?? t.zero(callNumberWidth);
+  if (options.length > 1) {
+    const hints = [options.reduceRight((rest, option) => t.ite(option.fits, option.key, rest), key), ...keys];
+    const variable = t.variable("call", callNumberWidth);
+    key = world.choices.add({ variable, side: "source", kind: "call", timing: "settled", trail: [site.label], hints });
+  }
+  const matched = t.any(options.map((option) => t.and(option.fits, t.eq(key, option.key))));
+  site.ub(t.not(matched), `the source makes no such call of ${call.name}, which may do anything`);
+  return key;
+}
