@@ -2,6 +2,7 @@ import { WordReasoning } from "./abstraction";
 import { isOpaque } from "./abstraction/opaque";
 import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
+import { decideAbstractly, isCostlyFloat } from "./float/abstraction";
 import { FunctionElimination } from "./functions";
 import { allows, climb, firstRungs, stages } from "./ladder";
 import { Model } from "./model";
@@ -56,6 +57,10 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean):
   if (maySplit && terms.length > LARGE) {
     const parts = splitDisjunction(t, formula);
     if (parts.length > 0) return yield* attemptParts(query, parts, options);
+  }
+  if (forall.length === 0 && allows(options, "abstraction") && terms.some(isCostlyFloat)) {
+    const answer = await decideAbstractly(t, terms, options);
+    if (answer) return answer;
   }
   if (bound.some((term) => term.op === "apply")) return lastRung(query, options);
   if (terms.some((term) => term.op === "apply"))

@@ -1,0 +1,63 @@
+import { describe, expect, test } from "vitest";
+import { opaqueOf } from "../../../src/smt/float/abstraction";
+import { facts } from "../../../src/smt/float/abstraction/facts";
+import { relations } from "../../../src/smt/float/abstraction/relations";
+import { solve } from "../../../src/smt/solve";
+import { Terms } from "../../../src/smt/terms";
+import { format, realFormats, tinyFormats } from "../../support/floats";
+import { instance, modelsOf, show, showModel, variations } from "../../support/variations";
+
+/** Checks statements about stand-in variables, with each stand-in set to its operation's result. */
+function check(t, terms, state) {
+  const opaque = terms.map((term) => opaqueOf(t, term, t.variable("r", term.width)));
+  const statements = state(...opaque);
+  const all = t.all(statements);
+  for (const inputs of statements.length > 0 ? modelsOf(terms, 15) : []) {
+    const model = inputs.with(opaque.map(({ term, r }) => [r, inputs.value(term)]));
+    if (!model.holds(all)) throw new Error(`false of ${terms.map(show).join(" and ")} at ${showModel(model)}`);
+  }
+  return statements.length;
+}
+
+describe.each(facts)("$name", { timeout: 120_000 }, (fact) => {
+  test("holds in tiny formats", () => {
+    const stated = new Set();
+    for (const { t, term } of fact.examples.flatMap((example) => [...variations(example, 12)])) {
+      if (check(t, [term], (x) => fact.state(x, [x.f.integer(1n), x.f.bits(3n), x.f.infinity()]))) stated.add(term.op);
+    }
+    expect(stated).toEqual(new Set(fact.on));
+  });
+});
+
+describe.each(relations)("$name", { timeout: 120_000 }, (relation) => {
+  test.each(relation.examples)("holds of %s and %s in tiny formats", (first, second) => {
+    let stated = 0;
+    for (const [f, g] of [tinyFormats.slice(0, 2), [format(3, 1), format(3, 2)]]) {
+      const { t, term } = instance(first, { width: 3, f, g })!;
+      stated += check(t, [term, t.read(second)], relation.state);
+    }
+    expect(stated).toBeGreaterThan(0);
+  });
+});
+
+describe("in fp128", () => {
+  const t = new Terms();
+  const f = t.float(realFormats.at(-1)!);
+  const [a, b, c] = ["a", "b", "c"].map((name) => t.variable(name, f.width));
+  const decide = (formula) => solve({ t, formula }, { deadline: Infinity });
+
+  test("facts settle what the circuits would take long over", async () => {
+    for (const impossible of [
+      f.lt(f.add(a, f.mul(b, b)), a),
+      t.and(f.eq(a, c), f.lt(f.div(a, b), f.div(c, b))),
+      t.and(f.isFinite(a), f.isZero(f.div(f.integer(1n), a))),
+    ]) {
+      expect(await decide(impossible)).toEqual({ status: "unsat", engine: "abstraction" });
+    }
+  });
+
+  test("what the facts leave open is not called impossible", async () => {
+    const regrouped = f.lt(f.add(f.add(a, b), c), f.add(a, f.add(b, c)));
+    expect((await decide(regrouped)).status).toBe("sat");
+  });
+});
