@@ -36,6 +36,8 @@ interface Call {
   readonly result: Term;
 }
 
+const callOf = (args: readonly Term[], result: Term): Call => ({ args, offsets: args.map(splitOffset), result });
+
 const surelyDiffer = (a: Call, b: Call): boolean =>
   a.offsets.some(([base, offset], i) => base === b.offsets[i][0] && offset !== b.offsets[i][1]);
 
@@ -51,9 +53,15 @@ export class FunctionElimination {
     for (const term of terms) if (term.op === "apply") this.results.set(term, t.variable(term.name, term.width));
   }
 
-  /** Whether some function is applied twice. */
-  get mayCollide(): boolean {
-    return new Set([...this.results.keys()].map(({ name }) => name)).size < this.results.size;
+  /** Whether some function may be applied twice to the same values. */
+  mayCollide(): boolean {
+    const calls = new Map<string, Call[]>();
+    for (const [{ name, args }, result] of this.results) {
+      const call = callOf(args, result);
+      if (calls.get(name)?.some((earlier) => !surelyDiffer(call, earlier))) return true;
+      append(calls, name, call);
+    }
+    return false;
   }
 
   /** Lets equal arguments give different results. It is much smaller, and if it has no solution there is none. */
@@ -71,7 +79,7 @@ export class FunctionElimination {
       const args = term.args.map((arg) => images.get(arg)!);
       if (term.op === "apply") {
         checkClock(clock);
-        const call = { args, offsets: args.map(splitOffset), result: this.results.get(term)! };
+        const call = callOf(args, this.results.get(term)!);
         image = (calls.get(term.name) ?? []).reduceRight(
           (later, earlier) =>
             surelyDiffer(call, earlier)

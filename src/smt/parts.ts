@@ -75,3 +75,23 @@ export function shapeKey(formula: Term): string {
   }
   return key;
 }
+
+const MOST_GUARDS = 4;
+
+/**
+ * Cases that together cover the formula, one for each value of the variables `p` in conditions `p or x = y`. In each
+ * case such a condition either vanishes or lets a variable be solved for. None if there are too many.
+ */
+export function splitOnGuards(t: Terms, formula: Term): Term[] {
+  const guards = new Set<Term>();
+  for (const { op, args } of operandsOf(t, formula, "and")) {
+    const isGuarded = op === "or" && args.some((arg) => arg.op === "eq" && arg.args.every((side) => side.op === "var"));
+    const guard = isGuarded && args.find((arg) => arg.op === "var");
+    if (guard) guards.add(guard);
+  }
+  if (guards.size === 0 || guards.size > MOST_GUARDS) return [];
+  return [...guards].reduce(
+    (cases, guard) => cases.flatMap((each) => [t.and(each, t.not(guard)), t.and(each, guard)]),
+    [formula],
+  );
+}

@@ -4,28 +4,24 @@ import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
 import { decideAbstractly, isCostlyFloat } from "./float/abstraction";
 import { FunctionElimination } from "./functions";
-import { allows, climb, firstRungs, stages } from "./ladder";
+import { allows, climb, firstRungs, stages, type Rung } from "./ladder";
 import { Model } from "./model";
-import { shapeKey, splitDisjunction, type Part } from "./parts";
+import { shapeKey, splitDisjunction, splitOnGuards, type Part } from "./parts";
 import { Problem } from "./problem";
 import { Simplified } from "./simplified";
-import { engines, type Answer, type Query, type SolveOptions } from "./solver";
+import type { Answer, Query, SolveOptions } from "./solver";
 import { postOrder, type Term } from "./term";
+import { takeTurns, type Attempt } from "./turns";
 import { decideBySolver } from "./z3/decide";
 
 /** A formula with more terms than this is split before any engine sees it. */
 const LARGE = 200;
-/** How many parts take turns at once. Each holds on to its circuit while it waits. */
-const PARTS_AT_ONCE = 16;
 /** In quick queries, for an allowance. None covers the later stages. */
 const FIRST_STAGE_COST = 40;
 
 function draw({ allowance }: SolveOptions, queries: number): void {
   if (allowance && (allowance.queries -= queries) < 0) throw stopped;
 }
-
-/** Work on one query, which yields each time that going on would cost much more. */
-type Attempt = AsyncGenerator<void, Answer>;
 
 /** Decides a query with the cheapest engine that can. The answer depends on nothing else, the deadline aside. */
 export async function solve(query: Query, options: SolveOptions): Promise<Answer> {
@@ -43,7 +39,7 @@ export async function solve(query: Query, options: SolveOptions): Promise<Answer
   }
 }
 
-async function* attempt(query: Query, options: SolveOptions, maySplit: boolean): Attempt {
+async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, rungs = firstRungs): Attempt {
   const { t, formula } = query;
   if (formula === t.false) return { status: "unsat", engine: "terms" };
   if (formula === t.true) return { status: "sat", engine: "terms", model: new Model() };
@@ -56,7 +52,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean):
   maySplit &&= forall.length === 0;
   if (maySplit && terms.length > LARGE) {
     const parts = splitDisjunction(t, formula);
-    if (parts.length > 0) return yield* attemptParts(query, parts, options);
+    if (parts.length > 0) return yield* attemptParts(query, parts, options, firstRungs);
   }
   if (forall.length === 0 && allows(options, "abstraction") && terms.some(isCostlyFloat)) {
     const answer = await decideAbstractly(t, terms, options);
@@ -66,10 +62,16 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean):
   if (terms.some((term) => term.op === "apply"))
     return yield* attemptWithFunctions({ t, formula, forall }, terms, options);
 
-  const quick = await climb(new Problem(t, formula, forall, options, terms), firstRungs, options);
+  const quick = await climb(new Problem(t, formula, forall, options, terms), rungs, options);
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
-  if (parts.length > 0) return yield* attemptParts(query, parts, options);
+  if (parts.length > 0) return yield* attemptParts(query, parts, options, []);
+  const cases = forall.length === 0 ? splitOnGuards(t, formula) : [];
+  if (cases.length === 0) return yield* attemptSimplified({ t, formula, forall }, options);
+  return yield* takeTurns(cases.map((each) => attemptSimplified({ t, formula: each, forall }, options)));
+}
+
+async function* attemptSimplified({ t, formula, forall }: Required<Query>, options: SolveOptions): Attempt {
   const simplified = new Simplified(t, formula, forall.length > 0);
   const answer = yield* attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options), options);
   return answer.status === "sat" ? { ...answer, model: simplified.complete(answer.model) } : answer;
@@ -107,7 +109,7 @@ function dependents(terms: readonly Term[], variables: readonly Term[]): Term[] 
 async function* attemptWithFunctions(query: Required<Query>, terms: Term[], options: SolveOptions): Attempt {
   const { t, formula, forall } = query;
   const functions = new FunctionElimination(t, terms);
-  if (functions.mayCollide) {
+  if (functions.mayCollide()) {
     const { value: first } = await attempt({ t, formula: functions.loose(), forall }, options, true).next();
     if (first?.status === "unsat") return first;
     if (first?.status === "sat" && forall.length === 0) {
@@ -123,9 +125,14 @@ async function* attemptWithFunctions(query: Required<Query>, terms: Term[], opti
 const refutedCores = new WeakMap<Term, Answer>();
 
 /** Takes parts that differ only in their variables. If the first core has no solution, none has. */
-async function* attemptAlike({ t, formula }: Query, alike: readonly Part[], options: SolveOptions): Attempt {
+async function* attemptAlike(
+  { t, formula }: Query,
+  alike: readonly Part[],
+  options: SolveOptions,
+  rungs: readonly Rung[],
+): Attempt {
   const [{ core: first }] = alike;
-  let answer = refutedCores.get(first) ?? (yield* attempt({ t, formula: first }, options, false));
+  let answer = refutedCores.get(first) ?? (yield* attempt({ t, formula: first }, options, false, rungs));
   if (answer.status === "unsat") refutedCores.set(first, answer);
   if (answer.status !== "sat" || answer.model.holds(formula)) return answer;
   for (const { core, rest } of alike) {
@@ -135,25 +142,8 @@ async function* attemptAlike({ t, formula }: Query, alike: readonly Part[], opti
   return answer;
 }
 
-/** The parts take turns, so that a hard one does not hide an easy solution. The engine named is the highest used. */
-async function* attemptParts(query: Query, parts: readonly Part[], options: SolveOptions): Attempt {
+function attemptParts(query: Query, parts: readonly Part[], options: SolveOptions, rungs: readonly Rung[]): Attempt {
   const shapes = new Map<string, Part[]>();
   for (const part of parts) append(shapes, shapeKey(part.core), part);
-  const waiting = [...shapes.values()].reverse();
-  let highest = 0;
-  let unknown: Answer | undefined;
-  for (let turns: Attempt[] = []; turns.length + waiting.length > 0;) {
-    const unfinished: Attempt[] = [];
-    while (turns.length > 0 || (waiting.length > 0 && unfinished.length < PARTS_AT_ONCE)) {
-      const turn = turns.shift() ?? attemptAlike(query, waiting.pop()!, options);
-      const { value: answer } = await turn.next();
-      if (!answer) unfinished.push(turn);
-      else if (answer.status === "sat") return answer;
-      else if (answer.status === "unknown") unknown ??= answer;
-      else highest = Math.max(highest, engines.indexOf(answer.engine));
-    }
-    turns = unfinished;
-    if (turns.length > 0) yield;
-  }
-  return unknown ?? { status: "unsat", engine: engines[highest] };
+  return takeTurns([...shapes.values()].map((alike) => attemptAlike(query, alike, options, rungs)));
 }

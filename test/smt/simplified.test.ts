@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { liftChoices } from "../../src/smt/lifting";
+import { splitOnGuards } from "../../src/smt/parts";
 import { Simplified } from "../../src/smt/simplified";
 import { postOrder, variablesOf } from "../../src/smt/term";
 import { Terms } from "../../src/smt/terms";
@@ -35,5 +36,17 @@ it("a simplified formula has solutions just when the original has, and they comp
     const found = solutions(simplified.forBits);
     expect(found.length > 0, `seed ${seed}`).toBe(solutions(formula).length > 0);
     expect(found.filter((model) => !simplified.complete(model).holds(formula))).toEqual([]);
+  }
+});
+
+it("the cases of guarded equalities cover each solution once", () => {
+  const t = new Terms();
+  const [p, q] = ["p", "q"].map((name) => t.variable(name, 1));
+  const [x, y, z] = ["x", "y", "z"].map((name) => t.variable(name, 2));
+  const formula = t.all([t.or(p, t.eq(x, y)), t.or(t.eq(y, z), q), t.ule(x, z)]);
+  const cases = splitOnGuards(t, formula);
+  expect(cases).toHaveLength(4);
+  for (const model of allModels([p, q, x, y, z])) {
+    expect(cases.filter((each) => model.holds(each))).toHaveLength(Number(model.value(formula)));
   }
 });
