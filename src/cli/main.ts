@@ -13,6 +13,8 @@ import { settingsOf } from "./settings";
 /** As shells report a process that a signal ended. */
 const statusAfter = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
 
+const closedPipeStatus = 141;
+
 /** Aborts on the first Ctrl-C, with the exit status as its reason. A second one ends the process at once. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
@@ -52,7 +54,7 @@ function complain(error: unknown): number {
 
 function endOnOutputError(error: NodeJS.ErrnoException): never {
   // A reader such as `head` has seen enough, which needs no message.
-  if (error.code === "EPIPE") process.exit(statusAfter("SIGPIPE"));
+  if (error.code === "EPIPE") process.exit(closedPipeStatus);
   process.exit(complain(new Failure(`cannot write to standard output: ${causeOf(error)}`)));
 }
 

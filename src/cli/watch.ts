@@ -29,23 +29,26 @@ export async function watch(paths: readonly string[], settings: Settings, signal
       (await findInputs(paths, settings)).filter((input) => !isEmitted(input)).map((input) => [stampOf(input), input]),
     );
 
-  async function nextSave(known: Map<string, Input>): Promise<void> {
+  async function abortOnSave(known: Map<string, Input>, round: AbortController): Promise<void> {
+    const stamps = [...known.keys()].join();
     do await sleep(pollMs);
-    while (!signal.aborted && [...(await look()).keys()].join() === [...known.keys()].join());
+    while (!signal.aborted && !round.signal.aborted && [...(await look()).keys()].join() === stamps);
+    round.abort();
   }
 
   let checked = new Map<string, Input>();
-  while (!signal.aborted) {
-    const current = await look();
+  async function checkWhatChanged(current: Map<string, Input>, round: AbortSignal): Promise<void> {
     // A report in a file is replaced, so it must cover every input.
     const due = [...current].filter(([stamp]) => settings.output || !checked.has(stamp)).map(([, input]) => input);
-    const outdated = new AbortController();
-    const saved = nextSave(current).then(() => outdated.abort());
-    if (due.length > 0) {
-      const { interrupted } = await checkAndReport(due, settings, outdated.signal);
-      if (!interrupted) checked = current;
-      if (!interrupted) process.stderr.write("Watching for changes. Ctrl-C ends.\n\n");
-    }
-    await saved;
+    if (due.length === 0 || (await checkAndReport(due, settings, round)).interrupted) return;
+    checked = current;
+    process.stderr.write("Watching for changes. Ctrl-C ends.\n\n");
+  }
+
+  while (!signal.aborted) {
+    const [current, round] = [await look(), new AbortController()];
+    await Promise.all([abortOnSave(current, round), checkWhatChanged(current, round.signal)]).finally(() =>
+      round.abort(),
+    );
   }
 }

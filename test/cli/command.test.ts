@@ -180,6 +180,11 @@ it.runIf(process.platform === "linux")("leaves no native solver behind when it i
   await expect.poll(() => existsSync(stat) && !readFileSync(stat, "utf8").includes(") Z "), patiently).toBe(false);
 });
 
+it("stops watching if its report cannot be written", () => {
+  const { stderr, status } = run(folderWith({ "a.opt": goodRule() }), ["--watch", "-o", "a.opt/report.json", "a.opt"]);
+  expect([stderr, status]).toEqual([expect.stringContaining("cannot write a.opt/report.json"), 2]);
+});
+
 it("checks a file again when it is saved", async () => {
   const folder = folderWith({ "a.opt": badRule(), "b.opt": goodRule("other") });
   const { child, output, status } = start(folder, ["--watch", "."]);
