@@ -1,5 +1,5 @@
 import { WordReasoning } from "./abstraction";
-import { isOpaque } from "./abstraction/opaque";
+import { isCostly } from "./abstraction/opaque";
 import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
 import { decideAbstractly, isCostlyFloat } from "./float/abstraction";
@@ -82,7 +82,7 @@ async function* attemptInStages({ forWords }: Simplified, problem: Problem, opti
   if (formula.op === "const") return yield* attempt({ t, formula }, options, false);
   const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, forWords, options);
   const abstracted = { status: "unsat", engine: "abstraction" } as const;
-  if (words && problem.terms.some(isOpaque) && (await words.refuteQuickly())) return abstracted;
+  if (words && problem.terms.some(isCostly) && (await words.refuteQuickly())) return abstracted;
   for (const rungs of stages) {
     draw(options, rungs === stages[0] ? FIRST_STAGE_COST : Infinity);
     if (words && rungs === stages[2] && (await words.refutePatiently())) return abstracted;

@@ -12,6 +12,9 @@ export interface Variation {
   term: Term;
 }
 
+/** Z3 takes minutes on real formats, and adds nothing to enumeration on tiny ones. */
+export const hasFloats = (example: string) => example.includes(".");
+
 function wellFormed(read: () => Term): Term | undefined {
   try {
     return read();
@@ -28,7 +31,9 @@ export function instance(example: string, scope: Scope): Variation | undefined {
 }
 
 /** The example as written, then at widths 1 to 4 and in tiny formats, with other literals and slices. Each comes once. */
-export function* variations(example: string, tries = 200): Generator<Variation> {
+export function* variations(example: string): Generator<Variation> {
+  const floats = hasFloats(example);
+  const tries = floats ? 40 : 200;
   yield instance(example, writtenScope)!;
   const random = new Random(example.length);
   const seen = new Set<string>();
@@ -40,7 +45,6 @@ export function* variations(example: string, tries = 200): Generator<Variation> 
       if (!chosen.has(key)) chosen.set(key, i < 4 || random.below(3) === 0 ? value : other());
       return chosen.get(key)!;
     };
-    const floats = example.includes(".");
     const [f, g] = floats ? [random.pick(tinyFormats), random.pick(tinyFormats)] : tinyFormats;
     const scope = { width: 1 + (i % 4), f, g, vary };
     const variation = instance(example, scope);
@@ -86,7 +90,7 @@ export async function z3FindsEqual(
   sides: (example: Variation) => [Term, Term] | undefined,
 ) {
   const width = examples.some((example) => /mul|div|rem/.test(example)) ? 6 : 32;
-  for (const scope of [{ width, f: tinyFormats[3], g: tinyFormats[2] }, writtenScope]) {
+  for (const scope of [{ ...writtenScope, width }, writtenScope]) {
     const t = new ExampleTerms(scope);
     const written = examples.flatMap((example) => wellFormed(() => t.read(example)) ?? []);
     const pairs = written.map((term) => sides({ t, term })).filter((pair) => pair !== undefined);

@@ -1,21 +1,48 @@
 import { cheapRungs, climb, quickRungs, type Rung } from "../ladder";
 import { Problem } from "../problem";
-import type { SolveOptions } from "../solver";
+import type { Answer, SolveOptions } from "../solver";
 import { postOrder, type Term } from "../term";
 import type { Terms } from "../terms";
 import { assumeConjuncts } from "./assume";
 import { refuteOverIntegers } from "./integers";
 import { multiplyOut, shiftForPowers } from "./normalize";
-import { abstractions, isOpaque } from "./opaque";
+import { abstractions, isCostly, isOpaque, isVariableShift } from "./opaque";
+import { atFewPlaces } from "./places";
+import { conditionToSplit } from "./splits";
 
-const isOpaqueAnywhere = (formula: Term): boolean => postOrder([formula]).some(isOpaque);
+interface Effort {
+  /** For formulas that are weaker than the query, and for those that have a solution just when it has. */
+  readonly weaker: readonly Rung[];
+  readonly exact: readonly Rung[];
+  readonly integerWork: number;
+  readonly splits: number;
+}
+
+const quick: Effort = {
+  weaker: [
+    ["diagrams", 30_000],
+    ["sat", 30_000],
+  ],
+  exact: [],
+  integerWork: 3_000,
+  splits: 2,
+};
+const patient: Effort = {
+  weaker: [
+    ["diagrams", 30_000],
+    ["sat", 1_000_000],
+  ],
+  exact: cheapRungs,
+  integerWork: 150_000,
+  splits: 5,
+};
 
 /**
  * Word-level reasoning on a formula without quantifiers or functions. Each step keeps every solution, and may add some,
- * so all that it can show is that there is none.
+ * so all that it can show is that there is none. The formula comes with its conjuncts already assumed.
  */
 export class WordReasoning {
-  private simplified?: Term;
+  private hasSolution = false;
 
   constructor(
     private readonly t: Terms,
@@ -23,32 +50,68 @@ export class WordReasoning {
     private readonly options: SolveOptions,
   ) {}
 
-  /** About a millisecond's work. */
-  refuteQuickly(): Promise<boolean> {
-    return this.refute(quickRungs, 3_000);
+  /** A few milliseconds' work. */
+  async refuteQuickly(): Promise<boolean> {
+    const formula = this.original;
+    // Often the costly operations are the same on both sides, and nothing needs to be known of them.
+    const [bare] = abstractions(this.t, formula, isCostly);
+    return (bare && (await this.decideBits(bare, quickRungs)) === "unsat") || this.refute(formula, quick);
   }
 
   refutePatiently(): Promise<boolean> {
-    return this.refute(cheapRungs, 150_000);
+    return this.refute(this.original, patient);
   }
 
-  private async refute(rungs: readonly Rung[], integerWork: number): Promise<boolean> {
-    const { t, options } = this;
-    const formula = (this.simplified ??= assumeConjuncts(t, this.original));
-    if (formula.op === "const") return formula === t.false;
-    const shifted = shiftForPowers(t, formula);
-    if (!isOpaqueAnywhere(shifted) && shifted !== this.original && (await this.refuteBits(shifted, rungs))) return true;
-    if (refuteOverIntegers(t, formula, integerWork, options)) return true;
-    for (const each of new Set([shifted, multiplyOut(t, shifted)])) {
-      for (const abstraction of abstractions(t, each)) if (await this.refuteBits(abstraction, rungs)) return true;
+  private async refute(formula: Term, effort: Effort): Promise<boolean> {
+    const { t } = this;
+    if (formula.op === "const" || this.hasSolution) return formula === t.false;
+    const condition = effort.splits > 0 && conditionToSplit(formula);
+    if (!condition) return this.refuteCase(formula, effort);
+    for (const side of [condition, t.not(condition)]) {
+      if (!(await this.refute(assumeConjuncts(t, t.and(formula, side)), { ...effort, splits: effort.splits - 1 })))
+        return false;
     }
+    return true;
+  }
+
+  private async refuteCase(formula: Term, { weaker, exact, integerWork }: Effort): Promise<boolean> {
+    const { t, options } = this;
+    const withShifts = shiftForPowers(t, formula);
+    const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
+    const terms = postOrder([shifted]);
+    const hard = terms.some(isOpaque);
+    const exactly = async (rungs: readonly Rung[]): Promise<boolean> => {
+      const status = hard || shifted === this.original ? undefined : await this.decideBits(shifted, rungs);
+      this.hasSolution ||= status === "sat";
+      return status === "unsat";
+    };
+    const overIntegers = (work: number): boolean => refuteOverIntegers(t, formula, work, options);
+    const attempts = [
+      () => exactly(quickRungs),
+      () => hard && overIntegers(integerWork),
+      () => this.refuteAny(atFewPlaces(t, shifted), weaker),
+      () => terms.some(isVariableShift) && this.refuteAny(abstractions(t, shifted, isCostly), weaker),
+      () => this.refuteAny(abstractions(t, shifted), weaker),
+      () => {
+        const expanded = multiplyOut(t, shifted);
+        return expanded !== shifted && (expanded === t.false || this.refuteAny(abstractions(t, expanded), weaker));
+      },
+      () => !hard && overIntegers(integerWork / 5),
+      () => exactly(exact),
+    ];
+    for (const attempt of attempts) if (!this.hasSolution && (await attempt())) return true;
     return false;
   }
 
-  private async refuteBits(formula: Term, rungs: readonly Rung[]): Promise<boolean> {
+  private async refuteAny(formulas: Iterable<Term>, rungs: readonly Rung[]): Promise<boolean> {
+    for (const formula of formulas) if ((await this.decideBits(formula, rungs)) === "unsat") return true;
+    return false;
+  }
+
+  private async decideBits(formula: Term, rungs: readonly Rung[]): Promise<Answer["status"] | undefined> {
     const { t, options } = this;
-    if (formula.op === "const") return formula === t.false;
+    if (formula.op === "const") return formula === t.false ? "unsat" : "sat";
     const answer = await climb(new Problem(t, formula, [], options), rungs, options);
-    return answer?.status === "unsat";
+    return answer?.status;
   }
 }

@@ -63,4 +63,10 @@ export const lemmas: readonly Lemma[] = [
     fact: (t, rest, a) => t.or(t.isZero(rest), t.eq(t.isNegative(rest), t.isNegative(a))),
     examples: ["(srem x y)"],
   },
+  {
+    name: "shift-by-nothing",
+    on: ["shl", "lshr", "ashr"],
+    fact: (t, shifted, a, b) => t.implies(t.or(t.isZero(a), t.isZero(b)), t.eq(shifted, a)),
+    examples: ["(shl x y)", "(lshr x y)", "(ashr x y)"],
+  },
 ];

@@ -1,5 +1,4 @@
-import { bitLength } from "../bits";
-import { eitherOrder, isConstant, isPowerOfTwo, isZero, type Rewrite } from "../rewrite/rewrite";
+import { eitherOrder, isConstant, isPowerOfTwo, isZero, log2, type Rewrite } from "../rewrite/rewrite";
 import { Sums } from "../rewrite/sums";
 import { postOrder, type Op, type Term } from "../term";
 import type { Terms } from "../terms";
@@ -8,7 +7,7 @@ const deepestPower = 6;
 
 /** For a term whose shape makes it zero or a power of two, the exponent that it has when it is not zero. */
 function exponentOf(t: Terms, term: Term, depth = 0): Term | undefined {
-  if (isPowerOfTwo(term)) return t.constant(BigInt(bitLength(term.value) - 1), term.width);
+  if (isPowerOfTwo(term)) return t.constant(BigInt(log2(term)), term.width);
   if (isZero(term)) return term;
   if (depth === deepestPower) return undefined;
   const [a, b, c] = term.args;

@@ -3,10 +3,15 @@ import { postOrder, type Op, type Term } from "../term";
 import { isCommutative, type Terms } from "../terms";
 import { lemmas } from "./lemmas";
 
-const costly = new Set<Op>(["mul", "udiv", "urem", "sdiv", "srem", "umulo", "smulo"]);
+const opaque = new Set<Op>(["mul", "udiv", "urem", "sdiv", "srem", "umulo", "smulo"]);
 
 /** Whether the engines that work on bits are better off not looking inside the term. */
-export const isOpaque = (term: Term): boolean => costly.has(term.op);
+export const isOpaque = (term: Term): boolean => opaque.has(term.op);
+
+export const isVariableShift = ({ op, args }: Term): boolean =>
+  (op === "shl" || op === "lshr" || op === "ashr") && args[1].op !== "const";
+
+export const isCostly = (term: Term): boolean => isOpaque(term) || isVariableShift(term);
 
 /** Past this many of one operation, the ways to pair them are too many to help. */
 const mostPaired = 12;
@@ -17,9 +22,9 @@ function congruence(t: Terms, a: Term, b: Term): Term {
   return t.implies(sameOperands, t.eq(a, b));
 }
 
-function congruences(t: Terms, opaque: readonly Term[]): Term[] {
+function congruences(t: Terms, hidden: readonly Term[]): Term[] {
   const kinds = new Map<string, Term[]>();
-  for (const term of opaque) {
+  for (const term of hidden) {
     append(kinds, [term.op, term.width, term.param, term.mode, ...term.args.map((arg) => arg.width)].join(), term);
   }
   return [...kinds.values()]
@@ -32,14 +37,21 @@ function facts(t: Terms, term: Term): Term[] {
   return lemmas.flatMap(({ on, fact }) => ((on as readonly Op[]).includes(term.op) && fact(t, term, a, b, c)) || []);
 }
 
-/** Ever more exact formulas with a variable for each opaque term. If one has no solution, nor has the formula. */
-export function* abstractions(t: Terms, formula: Term): Generator<Term> {
-  const opaque = postOrder([formula]).filter(isOpaque);
-  if (opaque.length === 0) return;
-  const variables = new Map(opaque.map((term) => [term, t.variable(term.op, term.width)]));
+/** Each adds to what is known of the hidden terms. */
+const knowledge = [
+  (): Term[] => [],
+  congruences,
+  (t: Terms, hidden: readonly Term[]) => hidden.flatMap((term) => facts(t, term)),
+];
+
+/** Ever more exact formulas with a variable for each hidden term. If one has no solution, nor has the formula. */
+export function* abstractions(t: Terms, formula: Term, hides = isOpaque): Generator<Term> {
+  const hidden = postOrder([formula]).filter(hides);
+  if (hidden.length === 0) return;
+  const variables = new Map(hidden.map((term) => [term, t.variable(term.op, term.width)]));
   let previous: Term | undefined;
-  for (const known of [() => [], () => congruences(t, opaque), () => opaque.flatMap((term) => facts(t, term))]) {
-    formula = t.and(formula, t.all(known()));
+  for (const known of knowledge) {
+    formula = t.and(formula, t.all(known(t, hidden)));
     if (formula !== previous) yield t.substitute([formula], variables)[0];
     previous = formula;
   }

@@ -1,4 +1,4 @@
-import { allOnes, bitLength, topBit } from "../bits";
+import { allOnes, topBit } from "../bits";
 import type { Term } from "../term";
 import {
   beside,
@@ -9,6 +9,7 @@ import {
   isOnes,
   isPowerOfTwo,
   isZero,
+  log2,
   signedValue,
   type Rewrite,
 } from "./rewrite";
@@ -69,7 +70,7 @@ export const arithmeticRewrites: readonly Rewrite[] = [
     name: "multiply-by-power-of-two",
     on: ["mul"],
     to: (t, { width }, a, b) =>
-      isPowerOfTwo(b) ? t.shl(a, t.constant(BigInt(bitLength(b.value) - 1), width)) : isOnes(b) && t.neg(a),
+      isPowerOfTwo(b) ? t.shl(a, t.constant(BigInt(log2(b)), width)) : isOnes(b) && t.neg(a),
     fires: ["(mul x 1)", "(mul x 4)", "(mul x -1)"],
     declines: ["(mul x 6)"],
   },
@@ -85,9 +86,7 @@ export const arithmeticRewrites: readonly Rewrite[] = [
     on: ["udiv", "urem"],
     to(t, { op, width }, a, b) {
       if (!isPowerOfTwo(b)) return undefined;
-      return op === "udiv"
-        ? t.lshr(a, t.constant(BigInt(bitLength(b.value) - 1), width))
-        : t.and(a, t.constant(b.value - 1n, width));
+      return op === "udiv" ? t.lshr(a, t.constant(BigInt(log2(b)), width)) : t.and(a, t.constant(b.value - 1n, width));
     },
     fires: ["(udiv x 1)", "(udiv x 4)", "(urem x 1)", "(urem x 4)"],
     declines: ["(udiv x 0)", "(udiv x 6)"],
@@ -119,7 +118,7 @@ export const arithmeticRewrites: readonly Rewrite[] = [
       const low = t.urem(a, b);
       const roundsUp = t.and(t.isNegative(a), t.not(t.isZero(low)));
       if (op === "srem") return t.ite(roundsUp, t.sub(low, b), low);
-      const floor = t.ashr(a, t.constant(BigInt(bitLength(b.value) - 1), width));
+      const floor = t.ashr(a, t.constant(BigInt(log2(b)), width));
       return t.ite(roundsUp, t.add(floor, t.one(width)), floor);
     },
     fires: ["(sdiv x 4)", "(srem x 2)"],

@@ -9,6 +9,8 @@ import {
   isExtension,
   isOne,
   isOnes,
+  isPowerOfTwo,
+  log2,
   isZero,
   type Rewrite,
 } from "./rewrite";
@@ -128,6 +130,17 @@ export const comparisonRewrites: readonly Rewrite[] = [
       "(eq (xor x y) 0)",
     ],
     declines: ["(eq (sub x y) 1)", "(eq (and x 5) 1)"],
+  },
+  {
+    name: "bit-test",
+    on: ["eq"],
+    to(t, _, a, b) {
+      if (a.op !== "and" || !isPowerOfTwo(a.args[1]) || !isConstant(b)) return undefined;
+      const bit = t.extract(a.args[0], log2(a.args[1]), 1);
+      return b === a.args[1] ? bit : isZero(b) ? t.not(bit) : t.false;
+    },
+    fires: ["(eq (and x 4) 0)", "(eq (and x min) min)", "(eq (and x 4) 2)"],
+    declines: ["(eq (and x 6) 0)", "(eq (and x 4) y)"],
   },
   {
     name: "equal-pieces",

@@ -1,4 +1,4 @@
-import { allOnes } from "../bits";
+import { allOnes, bitLength } from "../bits";
 import type { BitOp, FloatOp, Term } from "../term";
 import type { Terms } from "../terms";
 
@@ -23,6 +23,8 @@ export const isOne = (term: Term): boolean => term.op === "const" && term.value 
 export const isOnes = (term: Term): boolean => term.op === "const" && term.value === allOnes(term.width);
 export const isPowerOfTwo = (term: Term): boolean =>
   term.op === "const" && term.value !== 0n && (term.value & (term.value - 1n)) === 0n;
+/** The place of a constant's highest set bit. */
+export const log2 = (term: Term): number => bitLength(term.value) - 1;
 export const isExtension = (term: Term): boolean => term.op === "zext" || term.op === "sext";
 export const signedValue = (term: Term): bigint => BigInt.asIntN(term.width, term.value);
 

@@ -7,6 +7,7 @@ import { choiceRewrites } from "./choices";
 import { comparisonRewrites } from "./comparisons";
 import { quotientRewrites } from "./quotients";
 import type { Rewrite } from "./rewrite";
+import { shiftRewrites } from "./shifts";
 import { sliceRewrites } from "./slices";
 
 /** Every rewrite, in the order in which they are tried. */
@@ -17,6 +18,7 @@ export const rewrites: readonly Rewrite[] = [
   ...arithmeticRewrites,
   ...comparisonRewrites,
   ...quotientRewrites,
+  ...shiftRewrites,
   ...floatRewrites,
 ];
 

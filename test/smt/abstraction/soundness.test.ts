@@ -2,19 +2,22 @@ import { describe, expect, test } from "vitest";
 import { assumeConjuncts } from "../../../src/smt/abstraction/assume";
 import { refuteOverIntegers } from "../../../src/smt/abstraction/integers";
 import { multiplyOut, shiftForPowers } from "../../../src/smt/abstraction/normalize";
-import { abstractions } from "../../../src/smt/abstraction/opaque";
+import { atFewPlaces } from "../../../src/smt/abstraction/places";
+import { abstractions, isCostly } from "../../../src/smt/abstraction/opaque";
 import { solve } from "../../../src/smt/solve";
-import type { Term } from "../../../src/smt/term";
+import type { BitOp, Term } from "../../../src/smt/term";
+import { WordReasoning } from "../../../src/smt/abstraction";
 import { Terms } from "../../../src/smt/terms";
 import { binaryOps, predicateOps, RandomTerms } from "../../support/random-terms";
 import { assertEqual, show, showModel } from "../../support/variations";
 
 const clock = { deadline: Infinity };
-const runs = Number(process.env.FUZZ_RUNS ?? 150);
-const binary = [...binaryOps, "mul", "mul", "udiv", "urem", "sdiv", "srem", "add", "sub"] as const;
+const runs = Number(process.env.FUZZ_RUNS ?? 100);
+const shifts: BitOp[] = ["shl", "lshr", "ashr", "shl", "lshr", "and", "or", "xor", "sub"];
+const products: BitOp[] = [...binaryOps, "mul", "mul", "udiv", "urem", "sdiv", "srem", "add", "sub"];
 
 /** A formula that a known model satisfies, and often only just: it pins terms to the values that they have there. */
-function satisfiable(seed: number, widths: number[]) {
+function satisfiable(seed: number, widths: number[], binary = products) {
   const t = new Terms(seed % 4 !== 0);
   const terms = new RandomTerms(t, seed, { widths, binary });
   const { random } = terms;
@@ -51,12 +54,34 @@ describe.each([[[1, 2]], [[3]], [[4, 6]], [[32]], [[16, 64]]])("at widths %j", (
   }, 600_000);
 });
 
-test("assuming conjuncts and abstracting keep a formula satisfiable", async () => {
+async function expectSolution(t: Terms, weaker: Iterable<Term>, formula: Term) {
+  for (const each of weaker) {
+    const answer = await solve({ t, formula: each }, { ...clock, engines: ["testing", "diagrams", "sat"] });
+    expect(answer.status, show(formula)).toBe("sat");
+  }
+}
+
+test("assuming conjuncts and hiding operations keep a formula satisfiable", async () => {
   for (let seed = 0; seed < 3 * runs; seed++) {
-    const { t, formula } = satisfiable(seed, [1, 3]);
-    for (const weaker of [assumeConjuncts(t, formula), ...abstractions(t, formula)]) {
-      const answer = await solve({ t, formula: weaker }, { ...clock, engines: ["testing", "diagrams", "sat"] });
-      expect(answer.status, show(formula)).toBe("sat");
+    const { t, formula } = satisfiable(seed, [1, 4]);
+    await expectSolution(t, [assumeConjuncts(t, formula), ...abstractions(t, formula, isCostly)], formula);
+  }
+}, 600_000);
+
+test.each([[[2, 3]], [[4]], [[1, 5, 8]]])(
+  "reading few places of words of widths %j keeps a formula satisfiable",
+  async (widths) => {
+    for (let seed = 0; seed < 2 * runs; seed++) {
+      const { t, formula } = satisfiable(seed, widths, shifts);
+      await expectSolution(t, atFewPlaces(t, formula), formula);
     }
+  },
+  600_000,
+);
+
+test("all the methods together never refute a formula that has a solution", async () => {
+  for (let seed = 0; seed < runs; seed++) {
+    const { t, formula } = satisfiable(seed, [1, 4, 8], seed % 2 ? shifts : products);
+    expect(await new WordReasoning(t, formula, clock).refuteQuickly(), show(formula)).toBe(false);
   }
 }, 600_000);

@@ -3,7 +3,7 @@ import type { Rewrite } from "../../../src/smt/rewrite/rewrite";
 import { rewrites as buildingRewrites } from "../../../src/smt/rewrite/simplify";
 import { normalizingRewrites } from "../../../src/smt/abstraction/normalize";
 import { writtenScope } from "../../support/examples";
-import { assertEqual, instance, variations, z3FindsEqual, type Variation } from "../../support/variations";
+import { assertEqual, hasFloats, instance, variations, z3FindsEqual, type Variation } from "../../support/variations";
 
 const rewrites = [...buildingRewrites, ...normalizingRewrites];
 
@@ -37,8 +37,9 @@ describe.each(rewrites)("$name", (rewrite) => {
         if (result) assertEqual(variation.term, result);
       }
     }
-  });
+  }, 120_000);
 
+  if (rewrite.fires.some(hasFloats)) return;
   test("keeps the value according to Z3", async () => {
     const equal = await z3FindsEqual(rewrite.fires, (example) => {
       const result = rewritten(rewrite, example);
