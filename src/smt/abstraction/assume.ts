@@ -114,7 +114,10 @@ function spreadConstants(t: Terms, conjuncts: readonly Term[], definitions: Defi
 export function assumeConjuncts(t: Terms, formula: Term, definitions: Definition[] = []): Term {
   for (let round = 0; round < mostRounds && !isConstant(formula); round++) {
     const conjuncts = operandsOf(t, formula, "and");
-    const next = eliminateVariable(t, conjuncts, definitions) ?? narrowVariables(t, conjuncts, definitions) ?? spreadConstants(t, conjuncts, definitions);
+    const next =
+      eliminateVariable(t, conjuncts, definitions) ??
+      narrowVariables(t, conjuncts, definitions) ??
+      spreadConstants(t, conjuncts, definitions);
     const after = new Set(operandsOf(t, next, "and"));
     if (after.size === conjuncts.length && conjuncts.every((each) => after.has(each))) break;
     formula = next;
