@@ -4,13 +4,15 @@ import type { Type } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
 import { bothAttributes, noAttributes, readValueAttributes } from "./attributes";
 import { checkFloatResult, isFastMath, readFlags } from "./flags";
-import { bothFunctionAttributes, isConvention, readConvention, readFunctionAttributes } from "./function-attributes";
+import { bothFunctionAttributes, readFunctionAttributes } from "./function-attributes";
 import { readHeader, type Header } from "./header";
 import { builtInAttributes, intrinsicKey, upgradeArguments, type Argument } from "./intrinsics";
+import { named, splitConvention } from "./linkage";
 import { readOnce } from "./module";
 import { nameOf } from "./names";
 import { startInstruction, type Unfinished } from "./operations";
 import { Scope, type Omission } from "./scope";
+import { programSpace } from "./settings";
 import type { Spelling } from "./source";
 import { readSymbol } from "./symbols";
 import type { ArgumentSyntax, CallSyntax } from "./syntax";
@@ -23,7 +25,7 @@ export const readDeclaration = readOnce((entity, module): (Header & { omissions:
   const symbol = readSymbol(entity);
   if (symbol.kind !== "function") return undefined;
   const scope = new Scope(module);
-  return { ...readHeader(scope, symbol.syntax, "callee"), omissions: scope.omissions };
+  return { ...readHeader(scope, symbol.syntax, "callee", entity.kind === "define"), omissions: scope.omissions };
 });
 
 export const isDebugCall = ({ callee }: CallSyntax): boolean => callee.at.image.startsWith("@llvm.dbg.");
@@ -65,6 +67,9 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
   if (declared.attributes.convention !== site.call.attributes.convention) {
     module.unsupported("a call whose convention differs from its callee's", syntax.callee.at);
   }
+  if (site.call.attributes.speculatable && !declared.attributes.speculatable && !name.startsWith("llvm.")) {
+    module.illFormed("a call is speculatable only if its callee is", syntax.callee.at);
+  }
   for (const omission of declared.omissions) scope.omissions.push(omission);
   const merged: Site = {
     ...site,
@@ -90,15 +95,15 @@ function readSite(scope: Scope, syntax: CallSyntax): Site {
     if (!sameTypes(fixed, given)) module.illFormed("the arguments do not fit the function's type", syntax.callee.at);
   }
 
-  const flagWords = syntax.leading.map(({ name }) => name).filter(({ image }) => isFastMath(image));
-  const space = syntax.leading.find(({ name }) => name.image === "addrspace");
-  const ofResult = syntax.leading.filter(
-    (each) => !isFastMath(each.name.image) && each !== space && !isConvention(each),
-  );
-  const calleeType = pointer(space ? readAddressSpace(module, space.details[0]) : 0);
+  const flagCount = syntax.leading.findIndex(({ name }) => !isFastMath(name.image));
+  const flagWords = syntax.leading.slice(0, flagCount < 0 ? undefined : flagCount).map(({ name }) => name);
+  const [convention, rest] = splitConvention(syntax.leading.slice(flagWords.length));
+  const space = rest.at(-1)?.name.image === "addrspace" ? rest.at(-1) : undefined;
+  const ofResult = space ? rest.slice(0, -1) : rest;
+  const calleeType = pointer(space ? readAddressSpace(module, space.details[0]) : programSpace(module));
   const call: Call = {
     callee: readCallee(scope, syntax, calleeType),
-    attributes: { ...readFunctionAttributes(scope, syntax.trailing, holder), ...readConvention(syntax.leading) },
+    attributes: { ...readFunctionAttributes(scope, syntax.trailing, holder), ...convention },
     ...(spelledOut?.variadic && { fixedArguments: spelledOut.parameters.length }),
     ...(syntax.tail && syntax.tail.image !== "notail" && { tail: true }),
   };
@@ -115,6 +120,9 @@ function readCallee(scope: Scope, { callee }: CallSyntax, type: Type): Value {
 
 function readArgument(scope: Scope, syntax: ArgumentSyntax, holder: string): Argument {
   const type = readValueType(scope.module, syntax.type);
+  if (named(syntax.attributes, "immarg") && syntax.value?.kind === "local") {
+    scope.module.illFormed("an 'immarg' argument must be a literal", syntax.value.at);
+  }
   const attributes = readValueAttributes(scope, syntax.attributes, type, "parameter", holder);
   return { value: readValue(scope, syntax.value!, type), attributes };
 }

@@ -83,19 +83,33 @@ function targetLines(entity: Entity, expectation: Expectation): { lines: Line[];
   }
   if (joined.length === 1) incomplete("there is only a label", joined[0].at);
 
-  const original = headerParts(entity);
-  const label = joined[0].text.trim().replace(/^define \{\{\[\^@\]\+\}\}/, () => `define ${original.leading}`);
-  const hasSignature = label.startsWith("define ") && /\)[^)]*$/.test(label.slice(label.indexOf("@")));
-  const attributes = `${original.trailing} ${expectation.functionAttributes}`;
-  const header = hasSignature
-    ? replaceReferences({ text: label.replace(/\{$/, ""), at: joined[0].at }, expectation, () => attributes)
-    : `define ${original.leading}${original.middle} ${attributes}`;
+  const { header, hasSignature } = targetHeader(entity, joined[0], expectation);
   const ofCalls = callAttributes(entity);
   const body = joined.slice(1).map((line) => {
     const unknownGroup = (): string => ofCalls.get(callee.exec(line.text)?.[1] ?? "") ?? "";
     return { text: replaceReferences(line, expectation, unknownGroup), at: line.at };
   });
   return { lines: [{ text: `${header} {`, at: joined[0].at }, ...body], hasSignature };
+}
+
+/** Whatever the label leaves out is as in the source. */
+function targetHeader(
+  entity: Entity,
+  { text, at }: Line,
+  expectation: Expectation,
+): { header: string; hasSignature: boolean } {
+  const original = headerParts(entity);
+  const attributes = `${original.trailing} ${expectation.functionAttributes}`;
+  const label = text.trim().replace(/^define \{\{\[\^@\]\+\}\}/, "");
+  const nameStart = label.indexOf("@");
+  const leading = label.startsWith("define ") ? label.slice(0, nameStart) : `define ${original.leading}`;
+  const rest = label.slice(nameStart);
+  const hasSignature = rest.includes(")");
+  if (!hasSignature && /\(./.test(rest)) incomplete("the parameters are not all there", at);
+  const replaced = (part: string): string => replaceReferences({ text: part, at }, expectation, () => attributes);
+  if (!hasSignature) return { header: `${replaced(leading)}${original.middle} ${attributes}`, hasSignature };
+  const header = replaced(leading + rest.replace(/\{$/, ""));
+  return { header: rest.endsWith("{") ? header : `${header} ${attributes}`, hasSignature };
 }
 
 /** The source's header on one line: before the name, up to the attributes, and those. */

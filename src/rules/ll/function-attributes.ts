@@ -53,17 +53,6 @@ const olderMemory = new Map<string, MemoryEffects>([
 
 export const readAttributeGroup = readOnce((entity) => parse("attributeGroup", entity));
 
-export function isConvention({ name }: AttributeSyntax): boolean {
-  return /^(?:\w*cc|(?:ptx|spir|amdgpu|aarch64|cheriot)_\w+|riscv_v\w+|cc\d+)$/.test(name.image);
-}
-
-export function readConvention(list: readonly AttributeSyntax[]): FunctionAttributes {
-  const found = list.find(isConvention);
-  if (found === undefined) return {};
-  const written = [found.name, ...found.details].map(({ image }) => image).join(" ");
-  return /^(?:ccc|cc ?0)$/.test(written) ? {} : { convention: written };
-}
-
 /** `holder` names the function or call, as an `Omission` does. */
 export function readFunctionAttributes(
   scope: Scope,

@@ -53,7 +53,7 @@ export function readFunction(entity: Entity): ReadFunction {
   module.find("@", entity.name);
   const body = entity.body ?? illFormed(`@${entity.name} has no body`, at);
   if (entity.name.startsWith("llvm.")) illFormed("an intrinsic cannot be defined", at);
-  const header = readHeader(scope, syntax, "checked");
+  const header = readHeader(scope, syntax, "checked", true);
   const names = new LocalNames(module);
   const returnType = readResultType(module, syntax.result);
   const parameters = syntax.parameters.map(({ type, name }, index) => ({

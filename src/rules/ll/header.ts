@@ -1,9 +1,9 @@
 import type { FunctionAttributes, ValueAttributes } from "../../ir/attributes";
 import type { Type } from "../../ir/types";
 import { readValueAttributes } from "./attributes";
-import { isConvention, readConvention, readFunctionAttributes } from "./function-attributes";
+import { readFunctionAttributes } from "./function-attributes";
+import { afterLinkage, isPlacement, named, splitConvention } from "./linkage";
 import type { Scope } from "./scope";
-import { isLinkage, isPlacement } from "./symbols";
 import type { HeaderSyntax } from "./syntax";
 import { readType, sameType } from "./types";
 
@@ -17,15 +17,26 @@ export interface Header {
 }
 
 /** `role` says whether this is the function being checked, whose promises its target must not add to. */
-export function readHeader(scope: Scope, syntax: HeaderSyntax, role: "checked" | "callee"): Header {
+export function readHeader(
+  scope: Scope,
+  syntax: HeaderSyntax,
+  role: "checked" | "callee",
+  isDefinition: boolean,
+): Header {
   const { module } = scope;
   const holder = (text: string): string => (role === "checked" ? text : "");
   const returnType = readType(module, syntax.result);
-  const leading = syntax.leading.filter((each) => !isLinkage(each) && !isConvention(each));
+  const [convention, leading] = splitConvention(afterLinkage(module, syntax.leading, isDefinition));
+  if (syntax.variadic && /^(?:fastcc|coldcc|ptx_|amdgpu_|spir_kernel)/.test(convention.convention ?? "")) {
+    module.illFormed(`a function of the convention ${convention.convention} cannot be variadic`, syntax.name);
+  }
   const returnAttributes = readValueAttributes(scope, leading, returnType, "result", holder("the result"));
   const parameters = syntax.parameters.map((parameter, index) => {
     const type = readType(module, parameter.type);
     if (type.kind === "void") module.illFormed("a parameter cannot have the type void", parameter.type.at);
+    if (named(parameter.attributes, "immarg") && !syntax.name.image.startsWith("@llvm.")) {
+      module.illFormed("'immarg' is for the parameters of intrinsics", parameter.type.at);
+    }
     const place = holder(`parameter ${index + 1}`);
     return { type, attributes: readValueAttributes(scope, parameter.attributes, type, "parameter", place) };
   });
@@ -36,7 +47,7 @@ export function readHeader(scope: Scope, syntax: HeaderSyntax, role: "checked" |
   const trailing = syntax.trailing.filter((each) => !isPlacement(each));
   const attributes = {
     ...readFunctionAttributes(scope, trailing, holder("the function")),
-    ...readConvention(syntax.leading),
+    ...convention,
   };
   return { returnType, returnAttributes, parameters, variadic: syntax.variadic, attributes };
 }

@@ -2,10 +2,13 @@ import type { Range, ValueAttributes } from "../../ir/attributes";
 import type { Operation } from "../../ir/code";
 import { scalarOf, integer, type Type } from "../../ir/types";
 import { bothAttributes, checkAlignment, classesOfMask, holdsFloats, noAttributes } from "./attributes";
+import type { Entity } from "./entities";
 import { readOnce, type Module } from "./module";
 import { nameOf } from "./names";
 import { parse } from "./parse";
 import type { Scope } from "./scope";
+import { scalarSize } from "./signatures";
+import type { Spelling } from "./source";
 import type { Attachment, MetadataSyntax } from "./syntax";
 import { readType, sameType, shown } from "./types";
 import { readConstant } from "./values";
@@ -31,12 +34,19 @@ const carriers: Readonly<Record<string, readonly string[]>> = {
   "!dereferenceable_or_null": ["load", "inttoptr"],
 };
 
-export const readMetadataNode = readOnce((entity) => parse("metadataDefinition", entity));
+export const readMetadataNode = readOnce((entity, module) => {
+  const node = parse("metadataDefinition", entity);
+  checkReferences(module, node);
+  return node;
+});
 
-function resolve(module: Module, node: MetadataSyntax): MetadataSyntax {
-  if (node.kind !== "reference") return node;
-  const { at } = node;
-  return readMetadataNode(module.find("!", nameOf(at)) ?? module.illFormed(`${at.image} is not defined`, at));
+function definitionOf(module: Module, at: Spelling): Entity {
+  return module.find("!", nameOf(at)) ?? module.illFormed(`${at.image} is not defined`, at);
+}
+
+function checkReferences(module: Module, node: MetadataSyntax): void {
+  if (node.kind === "reference") definitionOf(module, node.at);
+  if (node.kind === "tuple") for (const element of node.elements) checkReferences(module, element);
 }
 
 /** What the metadata of an instruction promises of its result. `opcode` is as written. */
@@ -49,7 +59,7 @@ export function readAttachments(
   let attributes = noAttributes;
   for (const attachment of attachments) {
     const { name } = attachment;
-    resolve(scope.module, attachment.node);
+    checkReferences(scope.module, attachment.node);
     if (isHint(name.image)) continue;
     if (carriers[name.image]?.includes(opcode))
       attributes = bothAttributes(attributes, readPromise(scope, attachment, type));
@@ -64,7 +74,8 @@ function readPromise(scope: Scope, attachment: Attachment, type: Type): ValueAtt
   const { module } = scope;
   const { name } = attachment;
   const refuse = (why: string): never => module.illFormed(`'${name.image}' ${why}`, name);
-  const node = resolve(module, attachment.node);
+  const node =
+    attachment.node.kind === "reference" ? readMetadataNode(definitionOf(module, attachment.node.at)) : attachment.node;
   const elements = node.kind === "tuple" ? node.elements : refuse("needs a node such as !{...}");
   const numbers = (expected: Type): bigint[] =>
     elements.map((element) => {
@@ -80,7 +91,12 @@ function readPromise(scope: Scope, attachment: Attachment, type: Type): ValueAtt
 
   if (name.image === "!noundef") return { noundef: true };
   if (name.image === "!range")
-    return { ranges: [pairsOf(numbers(scalarOf(type))) ?? refuse("needs pairs of different numbers")] };
+    return {
+      ranges: [
+        pairsOf(numbers(scalarOf(type)), scalarSize(type)) ??
+          refuse("needs pairs of different numbers, in order and apart"),
+      ],
+    };
   if (name.image === "!nofpclass" && holdsFloats(type)) return { nofpclass: classesOfMask(onlyNumber(32)) };
   if (name.image === "!nofpclass" || type.kind !== "pointer") refuse(`does not apply to ${shown(type)}`);
   if (name.image === "!nonnull") return elements.length === 0 ? { nonnull: true } : refuse("needs an empty node");
@@ -91,10 +107,18 @@ function readPromise(scope: Scope, attachment: Attachment, type: Type): ValueAtt
   return name.image === "!dereferenceable" ? { dereferenceable: size } : { dereferenceableOrNull: size };
 }
 
-function pairsOf(bounds: readonly bigint[]): Range[] | undefined {
+function pairsOf(bounds: readonly bigint[], width: number): Range[] | undefined {
   const ranges: Range[] = [];
   for (let index = 0; index + 1 < bounds.length; index += 2)
     ranges.push({ low: bounds[index], high: bounds[index + 1] });
-  const isValid = ranges.length > 0 && bounds.length % 2 === 0 && ranges.every(({ low, high }) => low !== high);
-  return isValid ? ranges : undefined;
+  const reaches = (a: Range, b: Range): boolean =>
+    BigInt.asUintN(width, b.low - a.low) <= BigInt.asUintN(width, a.high - a.low);
+  const isValid = ranges.every((range, index) => {
+    const before = ranges.at(index - 1)!;
+    if (before !== range && (reaches(before, range) || reaches(range, before))) return false;
+    return (
+      range.low !== range.high && (index === 0 || BigInt.asIntN(width, before.low) < BigInt.asIntN(width, range.low))
+    );
+  });
+  return isValid && ranges.length > 0 && bounds.length % 2 === 0 ? ranges : undefined;
 }

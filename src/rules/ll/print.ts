@@ -120,7 +120,7 @@ function printRest(operation: Operation, typing: Typing): string {
       return `${type} ${operands.map((operand, i) => `[ ${printValue(operand, typing)}, ${blocks[i]} ]`).join(", ")}`;
     case "switch": {
       const [head, ...cases] = typed.map((operand, i) => `${operand}, ${destinations[i]}`);
-      return spaced(head, "[", ...cases, "]");
+      return spaced(head, "[", cases.join(" "), "]");
     }
     case "ret":
       return typed[0] ?? "void";

@@ -2,16 +2,8 @@ import { illFormed, InputProblem, unsupported } from "../../ir/position";
 import type { Entry } from "../../ir/rule";
 import { typeName } from "../../ir/types";
 import type { ReadFunction } from "./function";
-import { readOnce, type Module } from "./module";
-import { parse } from "./parse";
 import type { Omission } from "./scope";
-
-export const readSetting = readOnce((entity) => parse("setting", entity).image.slice(1, -1));
-
-function setting(module: Module, kind: "datalayout" | "triple"): string {
-  const entity = (module.outer ?? module).ofKind(kind).at(-1);
-  return entity ? readSetting(entity) : "";
-}
+import { setting } from "./settings";
 
 /** Given a triple, `opt` fills in a missing layout and adds to an older one, before it runs any pass. */
 function sharedLayout(source: ReadFunction, target: ReadFunction): string {

@@ -7,8 +7,9 @@ import { readFunction } from "./function";
 import { readAttributeGroup } from "./function-attributes";
 import { readMetadataNode } from "./metadata";
 import { nameSpaceOf, placeOf } from "./module";
+import { isNumbered } from "./names";
 import { parse } from "./parse";
-import { readSetting } from "./rule";
+import { readSetting } from "./settings";
 import { readGlobal, readSymbol } from "./symbols";
 import { readNamedType } from "./types";
 
@@ -32,8 +33,9 @@ export function illFormedAmong(entities: readonly Entity[]): Entry[] {
   const entries: Entry[] = [];
   for (const entity of entities) {
     try {
-      if (nameSpaceOf[entity.kind] === "@" || entity.kind === "type")
-        entity.source.find(nameSpaceOf[entity.kind]!, entity.name);
+      const space = nameSpaceOf[entity.kind];
+      if (space === "@" || space === "%" || (space === "!" && isNumbered(entity.name)))
+        entity.source.find(space, entity.name);
       readers[entity.kind](entity);
     } catch (caught) {
       if (caught instanceof InputProblem && caught.verdict === "unsupported") continue;

@@ -3,36 +3,14 @@ import { illFormed } from "../../ir/position";
 import type { Type } from "../../ir/types";
 import { readAlignment } from "./attributes";
 import type { Entity } from "./entities";
+import { afterLinkage, describesVariable, named, replaceable } from "./linkage";
 import { placeOf, readOnce, type Module } from "./module";
 import { parse } from "./parse";
 import { Scope } from "./scope";
+import { programSpace } from "./settings";
 import type { AttributeSyntax, HeaderSyntax, VariableSyntax } from "./syntax";
-import { pointer, readAddressSpace, readSizedType, readType } from "./types";
+import { isScalable, pointer, readAddressSpace, readSizedType, readType } from "./types";
 import { readConstant } from "./values";
-
-/** Linkages under which the linker may put another definition in this one's place. */
-const replaceable = ["weak", "linkonce", "common", "extern_weak", "appending", "externally_initialized"];
-
-const linkageWords = new Set([
-  ...replaceable,
-  ..."private internal available_externally linkonce_odr weak_odr external".split(" "),
-  ..."dso_local dso_preemptable default hidden protected dllimport dllexport".split(" "),
-]);
-
-const placementWords = new Set("unnamed_addr local_unnamed_addr addrspace section partition comdat align".split(" "));
-
-const variableWords = new Set(
-  "thread_local code_model no_sanitize_address no_sanitize_hwaddress sanitize_memtag sanitize_address_dyninit".split(
-    " ",
-  ),
-);
-
-/** Whether a word describes a function or variable as a symbol, rather than what it does. */
-export const isLinkage = ({ name }: AttributeSyntax): boolean => linkageWords.has(name.image);
-export const isPlacement = ({ name }: AttributeSyntax): boolean => placementWords.has(name.image);
-
-const named = (attributes: readonly AttributeSyntax[], ...words: string[]): AttributeSyntax | undefined =>
-  attributes.find(({ name }) => words.includes(name.image));
 
 /** What a name that starts with `@` stands for. */
 export type ModuleSymbol =
@@ -40,30 +18,36 @@ export type ModuleSymbol =
   | { readonly kind: "variable"; readonly space: number; readonly syntax: VariableSyntax }
   | { readonly kind: "alias"; readonly value: Value; readonly globals: ReadonlySet<string> };
 
-function spaceOf(module: Module, attributes: readonly AttributeSyntax[]): number {
+function spaceOf(module: Module, attributes: readonly AttributeSyntax[], otherwise: number): number {
   const space = named(attributes, "addrspace");
-  return space === undefined ? 0 : readAddressSpace(module, space.details[0]);
+  return space === undefined ? otherwise : readAddressSpace(module, space.details[0]);
 }
 
 export const readSymbol = readOnce((entity, module): ModuleSymbol => {
   if (entity.kind !== "variable") {
     const syntax = parse("header", entity);
-    return { kind: "function", space: spaceOf(module, syntax.trailing), syntax };
+    return { kind: "function", space: spaceOf(module, syntax.trailing, programSpace(module)), syntax };
   }
   const syntax = parse("variable", entity);
   const { keyword, attributes, value } = syntax;
-  for (const each of attributes) {
-    if (isLinkage(each) || isPlacement(each) || variableWords.has(each.name.image)) continue;
-    if (!/^["#]/.test(each.name.image)) module.illFormed(`'${each.name.image}' does not apply to a global`, each.name);
-  }
+  const stray = afterLinkage(module, attributes, value !== undefined).find((each) => !describesVariable(each));
+  if (stray) module.illFormed(`'${stray.name.image}' does not apply to a global`, stray.name);
   if (keyword.image === "global" || keyword.image === "constant") {
-    return { kind: "variable", space: spaceOf(module, attributes), syntax };
+    return { kind: "variable", space: spaceOf(module, attributes, 0), syntax };
   }
   if (keyword.image === "ifunc") module.unsupported("'ifunc'", keyword);
   if (named(attributes, ...replaceable)) module.unsupported("an alias that the linker may replace", keyword);
   const scope = new Scope(module);
   const type = syntax.pointerType === undefined ? pointer(0) : readType(module, syntax.pointerType);
-  return { kind: "alias", value: readConstant(scope, value!, type), globals: scope.globals };
+  const aliasee = readConstant(scope, value!, type);
+  // An alias is replaced by its value, which must not grow with each link of a chain.
+  if (
+    aliasee.kind === "expression" &&
+    aliasee.operation.operands.some(({ kind }) => kind === "expression" || kind === "aggregate")
+  ) {
+    module.unsupported("an alias of a nested expression", keyword);
+  }
+  return { kind: "alias", value: aliasee, globals: scope.globals };
 });
 
 interface ReadGlobal {
@@ -94,6 +78,7 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
     module.illFormed(`${name.image} needs either an initializer or the linkage 'external'`, name);
   }
   const type = variableType(module, symbol.syntax);
+  if (isScalable(type)) module.illFormed("a global cannot have a scalable type", name);
   const constant = keyword.image === "constant";
   const scope = new Scope(module);
   const initializer = value && readConstant(scope, value, type);

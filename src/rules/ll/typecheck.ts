@@ -3,7 +3,7 @@ import { illFormed } from "../../ir/position";
 import { boolean, integer, scalarOf, voidType, type Type, type VectorType } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
 import { applySignature, checkOperandCount, sameShape, scalarSize, shapedLike, type Draft } from "./signatures";
-import { pointer, sameType, shown } from "./types";
+import { isScalable, pointer, sameType, shown } from "./types";
 
 /** Checks the types of one operation, and gives that of its result. */
 export function typeOperation(draft: Draft): Type {
@@ -57,6 +57,7 @@ function address(draft: Draft): Type {
   demand(base !== undefined && scalarOf(base.type).kind === "pointer", draft, "a pointer or a vector of them");
   const shape = draft.operands.find((operand) => operand.type.kind === "vector")?.type ?? base.type;
   let type = draft.elementType!;
+  demand(type.kind !== "struct" || !isScalable(type), draft, "a struct with no scalable vector in it");
   indices.forEach((index, place) => {
     demand(scalarOf(index.type).kind === "integer", draft, "integer indices");
     demand(index.type.kind !== "vector" || sameShape(index.type, shape), draft, "vectors of one length");

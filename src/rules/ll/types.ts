@@ -1,5 +1,6 @@
 import { limits } from "../../ir/limits";
 import { float, floatFormats, integer, typeName, voidType, type FloatName, type Type } from "../../ir/types";
+import type { Entity } from "./entities";
 import { readOnce, type Module } from "./module";
 import { nameOf } from "./names";
 import { parse } from "./parse";
@@ -32,6 +33,11 @@ export function sameType(a: Type, b: Type): boolean {
 
 export function sameTypes(a: readonly Type[], b: readonly Type[]): boolean {
   return a.length === b.length && a.every((type, index) => sameType(type, b[index]));
+}
+
+export function isScalable(type: Type): boolean {
+  if (type.kind === "struct") return type.fields.some(isScalable);
+  return type.kind === "array" ? isScalable(type.element) : type.kind === "vector" && type.scalable;
 }
 
 /** For messages: a named struct goes by its name. */
@@ -79,16 +85,20 @@ export function readType(module: Module, syntax: TypeSyntax): Type {
       return type;
     }
     case "named":
-      return readNamedType(module.find("%", nameOf(at)) ?? module.illFormed(`unknown type ${at.image}`, at));
+      return readNamedType(definitionOf(module, at));
     case "target":
       return { kind: "opaque", name: "a target extension type" };
     case "function":
+      for (const part of [syntax.result, ...syntax.parameters.map(({ type }) => type)]) readNested(module, part);
       return { kind: "opaque", name: "a function type" };
     case "pointer": {
       const base = syntax.base.kind === "word" ? syntax.base.at.image : "";
       if (syntax.starred ? ["ptr", "void", "label", "metadata"].includes(base) : base !== "ptr") {
         module.illFormed("write this pointer type as 'ptr' or 'ptr addrspace(N)'", syntax.base.at);
       }
+      // A named struct may point to itself, so it only has to exist.
+      if (syntax.base.kind === "named") definitionOf(module, syntax.base.at);
+      else readNested(module, syntax.base);
       return pointer(syntax.space === undefined ? 0 : readAddressSpace(module, syntax.space));
     }
     case "struct": {
@@ -111,11 +121,19 @@ export function readType(module: Module, syntax: TypeSyntax): Type {
   }
 }
 
+function definitionOf(module: Module, at: Spelling): Entity {
+  return module.find("%", nameOf(at)) ?? module.illFormed(`unknown type ${at.image}`, at);
+}
+
 function readPart(module: Module, syntax: TypeSyntax): Type {
-  if (depth >= limits.nesting) module.illFormed(`nesting is past the limit of ${limits.nesting}`, syntax.at);
   if (syntax.kind === "function" || (syntax.kind === "word" && /^(void|label|metadata)$/.test(syntax.at.image))) {
     module.illFormed("this type cannot be part of another", syntax.at);
   }
+  return readNested(module, syntax);
+}
+
+function readNested(module: Module, syntax: TypeSyntax): Type {
+  if (depth >= limits.nesting) module.illFormed(`nesting is past the limit of ${limits.nesting}`, syntax.at);
   depth++;
   try {
     return readType(module, syntax);
