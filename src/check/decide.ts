@@ -3,7 +3,7 @@ import { TooManyReads } from "../semantics/choices";
 import { encode, type Encoding } from "../semantics/refinement";
 import type { Doubt, Settings } from "../semantics/world";
 import { Terms } from "../smt/terms";
-import { applyLicences } from "./licences";
+import { decideWithLicences } from "./licences";
 import type { UndefMode } from "./options";
 import type { Prover } from "./prover";
 import { refine, type Refutation } from "./refine";
@@ -69,7 +69,7 @@ async function decideStrictly(task: Task, prover: Prover): Promise<Decision> {
 }
 
 export async function decide(task: Task, prover: Prover): Promise<Decision> {
-  return applyLicences(task.rule, task.settings, await decideStrictly(task, prover), prover);
+  return decideWithLicences(task, prover, decideStrictly);
 }
 
 export interface Explained {
@@ -81,7 +81,7 @@ export interface Explained {
 /** The plainest counterexample that can be found: on an ordinary machine and without poison, if there is one. */
 export async function plainest(task: Task, found: Refutation, prover: Prover): Promise<Explained> {
   let refutation = await shrink(found, prover);
-  let { settings } = task;
+  let { settings } = found.encoding.world;
   const undef = usesUndef(refutation) ? task.undef : "none";
   const isSet = (pattern: RegExp): boolean =>
     [...refutation.model.variables].some(([variable, value]) => value !== 0n && pattern.test(variable.name)) ||

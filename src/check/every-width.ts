@@ -3,7 +3,7 @@ import { float, integer, typeName, type Type, type Typing } from "../ir/types";
 import { instructionsOf } from "../ir/walk";
 import { floatTypes, typingsOf } from "../rules/typings";
 import { TooManyReads } from "../semantics/choices";
-import { licenceFlags } from "../semantics/machine";
+import { isLicence } from "../semantics/licences";
 import { stopped } from "../smt/budget";
 import type { Term } from "../smt/term";
 import { outOfSteps } from "../smt/widths/decide";
@@ -57,7 +57,7 @@ function mayBeGeneric(rule: Rule): boolean {
   return (
     rule.openTypes.every(({ kinds, wide }) => wide || kinds.includes("integer")) &&
     rule.constraints.every(({ relation }) => relation === "narrower") &&
-    !flags.some((flag) => licenceFlags.includes(flag)) &&
+    !flags.some(isLicence) &&
     !vscalePlan(rule)
   );
 }

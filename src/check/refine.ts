@@ -13,6 +13,7 @@ export interface Refutation {
   readonly goals: Goals;
   readonly group: Group;
   readonly model: Model;
+  readonly notes?: readonly string[];
 }
 
 export type Outcome =

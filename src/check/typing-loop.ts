@@ -137,7 +137,11 @@ export class TypingLoop {
   private async explain(task: Task, found: Refutation, settings: readonly string[]): Promise<Finding> {
     const { refutation, needsPartialUndef } = await plainest(task, found, this.prover);
     const counterexample = describeCounterexample(refutation, settings);
-    return { verdict: "refuted", counterexample, notes: needsPartialUndef ? [partialUndefNote] : [] };
+    return {
+      verdict: "refuted",
+      counterexample,
+      notes: [...(found.notes ?? []), ...(needsPartialUndef ? [partialUndefNote] : [])],
+    };
   }
 
   /** The finding for a rule that holds throughout the scope, at every `vscale` that was tried. */

@@ -12,6 +12,7 @@ import { Memory } from "./memory/memory";
 import type { KnownObject } from "./memory/objects";
 import { objectWidth } from "./memory/pointer";
 import { pointerAt } from "./instructions/pointer";
+import { underLicences } from "./licences";
 import { Site, type Cause } from "./site";
 import { initialState, type State } from "./state";
 import type { Datum, Lane } from "./values";
@@ -19,8 +20,6 @@ import type { World } from "./world";
 
 /** Gives a register's value for one use. */
 export type Register = (site: Site) => Datum;
-
-export const licenceFlags = ["reassoc", "arcp", "contract", "afn"];
 
 /** Runs the instructions of one side, as terms. `runBlocks` drives it through the control flow. */
 export class Machine {
@@ -90,9 +89,7 @@ export class Machine {
     const { operation } = site;
     try {
       site.operands = operands(site);
-      const licence = this.side === "source" && operation.flags.find((flag) => licenceFlags.includes(flag));
-      if (licence) site.doubt("licence", `the source's ${licence} may allow the difference`);
-      const result = { type: site.type, lanes: instructions[operation.op].run(site) };
+      const result = { type: site.type, lanes: underLicences(site, instructions[operation.op].run(site)) };
       return (site.result = applyAttributes(site, result, operation.resultAttributes, "the result"));
     } catch (problem) {
       throw InputProblem.placed(problem, operation.at);

@@ -20,6 +20,8 @@ export interface Settings {
   /** Whether the machine may have NaN payloads of its own. */
   readonly extraNaNs: boolean;
   readonly minnum: MinnumSetting;
+  /** A source instruction may give whatever its licences could excuse. Only a refutation means anything then. */
+  readonly anyLicensedResult?: boolean;
   readonly rootOnly: boolean;
   readonly unroll: Readonly<Record<Side, number>>;
 }

@@ -1,0 +1,47 @@
+import type { Finite } from "../../smt/float/exact";
+
+const abs = (value: bigint): bigint => (value < 0n ? -value : value);
+
+/** An exact fraction in lowest terms, with a positive denominator. */
+export class Ratio {
+  readonly numerator: bigint;
+  readonly denominator: bigint;
+
+  constructor(numerator: bigint, denominator = 1n) {
+    let [common, rest] = [abs(numerator), abs(denominator)];
+    while (rest !== 0n) [common, rest] = [rest, common % rest];
+    if (denominator < 0n) common = -common;
+    this.numerator = numerator / common;
+    this.denominator = denominator / common;
+  }
+
+  static of({ negative, significand, exponent }: Finite): Ratio {
+    const power = 1n << BigInt(Math.abs(exponent));
+    const signed = negative ? -significand : significand;
+    return exponent < 0 ? new Ratio(signed, power) : new Ratio(signed * power);
+  }
+
+  get sign(): number {
+    return Math.sign(Number(this.numerator));
+  }
+  plus(other: Ratio): Ratio {
+    const { numerator, denominator } = this;
+    return new Ratio(numerator * other.denominator + other.numerator * denominator, denominator * other.denominator);
+  }
+  times(other: Ratio): Ratio {
+    return new Ratio(this.numerator * other.numerator, this.denominator * other.denominator);
+  }
+  negated(): Ratio {
+    return new Ratio(-this.numerator, this.denominator);
+  }
+  magnitude(): Ratio {
+    return new Ratio(abs(this.numerator), this.denominator);
+  }
+  /** Not of zero. */
+  inverse(): Ratio {
+    return new Ratio(this.denominator, this.numerator);
+  }
+  toString(): string {
+    return `${this.numerator}/${this.denominator}`;
+  }
+}
