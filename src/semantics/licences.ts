@@ -62,9 +62,10 @@ export function underLicences(site: Site, lanes: readonly Lane[]): readonly Lane
       t.any(floats.map(({ type }, i) => site.floatOf(type)[test](operands[i])));
     const staysNaN = t.and(some("isNaN"), f.isNaN(bits));
     const isFree = t.not(t.or(staysNaN, isBeyondLicence(site, f, operands, bits)));
-    const other = site.choose(f.width, { kind: "licensed result", about: [bits], hints: [bits] });
+    const differs = t.and(isFree, site.choose(1, { kind: "licence used", about: [bits] }));
+    const other = site.choose(f.width, { kind: "licensed result", about: [bits] });
     // Rewritten, the instruction may overflow where it did not.
     const mayBreakFlags = t.all([t.boolean(site.has("nnan") || site.has("ninf")), isFree, t.not(some("isInfinite"))]);
-    return { bits: t.ite(isFree, other, bits), poison: t.or(poison, mayBreakFlags) };
+    return { bits: t.ite(differs, other, bits), poison: t.or(poison, mayBreakFlags) };
   });
 }

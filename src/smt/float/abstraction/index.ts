@@ -1,3 +1,4 @@
+import type { Assignment } from "../../circuit/blast";
 import { tabulate } from "../../functions";
 import { climb, type Rung } from "../../ladder";
 import type { Model } from "../../model";
@@ -7,6 +8,7 @@ import { postOrder, type FloatOp, type Op, type Term } from "../../term";
 import type { Terms } from "../../terms";
 import { isNaNConstant, operandsOf, resultOf } from "../rewrite/shapes";
 import { facts, type Opaque } from "./facts";
+import { Nearby } from "./nearby";
 import { relations } from "./relations";
 
 const arithmetic = new Set<Op>(["fadd", "fmul", "fdiv", "frem", "fma", "fsqrt", "fscale"]);
@@ -57,16 +59,19 @@ class Abstraction {
     const { t, variables } = this;
     const original = this.terms.at(-1)!;
     let [formula] = t.substitute([original], variables);
+    const nearby = new Nearby(this.terms);
     for (let round = 0; round < mostRounds; round++) {
       const answer =
         formula === t.false ? undefined : await climb(new Problem(t, formula, [], options), rungs, options);
       if (formula === t.false || answer?.status === "unsat") return { status: "unsat", engine: "abstraction" };
       if (answer?.status !== "sat") return undefined;
-      const model = tabulate(answer.model.variables, this.applications, (term) =>
-        answer.model.value(variables.get(term)!),
-      );
-      if (model.holds(original)) return { status: "sat", engine: "abstraction", model };
+      const complete = (values: Assignment): Model =>
+        tabulate(values, this.applications, (term) => answer.model.value(variables.get(term)!));
+      const exact = complete(answer.model.variables);
+      if (exact.holds(original)) return { status: "sat", engine: "abstraction", model: exact };
       const broken = this.brokenBy(answer.model);
+      const model = nearby.search(answer.model, broken.length === 0 ? 96 : round === 1 ? 12 : 0, complete);
+      if (model) return { status: "sat", engine: "testing", model };
       if (broken.length === 0) return undefined;
       formula = t.all([formula, ...broken]);
     }
