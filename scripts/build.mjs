@@ -26,6 +26,7 @@ export async function buildForNode(outdir, plugins = []) {
     ...common,
     entryPoints: {
       cli: "src/cli/main.ts",
+      command: "src/cli/command.ts",
       worker: "src/cli/worker/main.ts",
       work: "src/cli/worker/work.ts",
       compile: "scripts/compile.ts",
@@ -35,6 +36,8 @@ export async function buildForNode(outdir, plugins = []) {
     outExtension: { ".js": ".cjs" },
     platform: "node",
     target: "node20",
+    // `import()` becomes `require`, since code that is run from bytecode has no module loader.
+    supported: { "dynamic-import": false },
     external: ["z3-solver"],
     define: { "import.meta.url": "importMetaUrl", BUILD_HASH: JSON.stringify(hashPlaceholder) },
     banner: { js: '"use strict";\nconst importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },

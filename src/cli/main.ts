@@ -1,65 +1,9 @@
 #!/usr/bin/env node
-import { constants } from "node:os";
-import { exitStatus } from "../report/outcome";
-import { tool } from "../report/tool";
-import { printable } from "../report/wording";
-import { parseArguments } from "./arguments";
-import { causeOf, Failure } from "./failure";
-import { helpText } from "./flags";
-import { findInputs } from "./inputs";
-import { checkAndReport } from "./run";
-import { settingsOf } from "./settings";
+// A worker takes longer to start than a small proof does, so the rest of the command is loaded meanwhile.
+import { createRequire } from "node:module";
+import type * as command from "./command";
+import { withHeadStart } from "./threads";
 
-/** As shells report a process that a signal ended. */
-const statusAfter = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
-
-const closedPipeStatus = 141;
-
-/** Aborts on the first Ctrl-C, with the exit status as its reason. A second one ends the process at once. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"] as const) process.once(name, () => controller.abort(statusAfter(name)));
-  return controller.signal;
-}
-
-async function main(argv: readonly string[]): Promise<number> {
-  const { values, paths } = parseArguments(argv);
-  if (values.help || values.version) {
-    process.stdout.write(values.help ? helpText() : `${tool.name} ${tool.version}\n`);
-    return 0;
-  }
-  if (paths.length === 0) throw new Failure("name a file or a folder to check, or - for standard input; see --help");
-  if (paths.length === 1 && paths[0] === "playground") {
-    const { playground } = await import("./playground");
-    await playground(values, interruption());
-    return 0;
-  }
-  const settings = settingsOf(values);
-  if (values.watch) {
-    const { watch } = await import("./watch");
-    await watch(paths, settings, interruption());
-    return 0;
-  }
-  const inputs = await findInputs(paths, settings);
-  const signal = interruption();
-  const { results } = await checkAndReport(inputs, settings, signal);
-  return signal.aborted ? signal.reason : exitStatus(results);
-}
-
-function complain(error: unknown): number {
-  const prefix = error instanceof Failure ? "" : "internal error: ";
-  process.stderr.write(`verify-rule: ${prefix}${printable(causeOf(error))}\n`);
-  return 2;
-}
-
-function endOnOutputError(error: NodeJS.ErrnoException): never {
-  // A reader such as `head` has seen enough, which needs no message.
-  if (error.code === "EPIPE") process.exit(closedPipeStatus);
-  process.exit(complain(new Failure(`cannot write to standard output: ${causeOf(error)}`)));
-}
-
-process.stdout.on("error", endOnOutputError);
-process.stderr.on("error", () => process.exit(2));
-void main(process.argv.slice(2))
-  .catch(complain)
-  .then((status) => (process.exitCode = status));
+const startWorker = withHeadStart();
+const { runCommand }: typeof command = createRequire(import.meta.url)("./command.cjs");
+void runCommand(process.argv.slice(2), startWorker);

@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { Result } from "../check/result";
 import { timeLimit } from "../verify/options";
 import { Board } from "./board";
@@ -6,6 +6,7 @@ import type { Input } from "./inputs";
 import { Ledger } from "./ledger";
 import { cell, none, type WorkerMessage, type WorkerSetup } from "./protocol";
 import type { Settings } from "./settings";
+import type { StartWorker } from "./threads";
 
 export interface PoolListener {
   /** In the order of the input. */
@@ -20,7 +21,6 @@ const tickMs = 50;
 const aloneMs = 140;
 /** How long a rule may overrun its time limit before its worker is stopped. */
 const graceMs = 400;
-const resourceLimits = { maxOldGenerationSizeMb: 800, maxYoungGenerationSizeMb: 96, stackSizeMb: 64 };
 
 interface Member {
   readonly worker: Worker;
@@ -42,7 +42,7 @@ export class Pool {
   private end?: (error?: unknown) => void;
 
   constructor(
-    private readonly script: URL | string,
+    private readonly startWorker: StartWorker,
     private readonly inputs: readonly Input[],
     private readonly settings: Settings,
     private readonly listener: PoolListener,
@@ -95,8 +95,9 @@ export class Pool {
     const doing = new Int32Array(new SharedArrayBuffer(Object.keys(cell).length * Int32Array.BYTES_PER_ELEMENT)).fill(
       none,
     );
-    const workerData: WorkerSetup = { inputs: this.inputs, settings: this.settings, board: this.board.cells, doing };
-    const worker = new Worker(this.script, { workerData, resourceLimits });
+    const setup: WorkerSetup = { inputs: this.inputs, settings: this.settings, board: this.board.cells, doing };
+    const worker = this.startWorker();
+    worker.postMessage(setup);
     const member: Member = { worker, doing, seen: { state: "", since: performance.now() } };
     this.members.add(member);
     worker.on("message", (message: WorkerMessage) => this.guarded(() => this.receive(message, member)));

@@ -9,6 +9,7 @@ import type { Input } from "./inputs";
 import { Pool } from "./pool";
 import type { Settings } from "./settings";
 import { Terminal } from "./terminal";
+import type { StartWorker } from "./threads";
 
 /** GitHub drops a step's summary if it is over 1 MiB. */
 const stepSummaryBytes = 1_000_000;
@@ -22,7 +23,12 @@ function writeReport(run: Run, { format, output, detail }: Settings, terminal: T
 }
 
 /** Checks the inputs and writes all that the settings ask for. Text is printed as it comes. */
-export async function checkAndReport(inputs: readonly Input[], settings: Settings, signal: AbortSignal): Promise<Run> {
+export async function checkAndReport(
+  inputs: readonly Input[],
+  settings: Settings,
+  startWorker: StartWorker,
+  signal: AbortSignal,
+): Promise<Run> {
   const terminal = new Terminal();
   const printsText = settings.format === "text" || settings.output !== undefined;
   const text = printsText ? new TextReport({ color: terminal.color, detail: settings.detail }) : undefined;
@@ -33,7 +39,7 @@ export async function checkAndReport(inputs: readonly Input[], settings: Setting
   // Fails now, not after a long run, if the report cannot be written.
   if (settings.output) saveFile(settings.output, "", "append");
 
-  const pool = new Pool(new URL("worker.cjs", import.meta.url), inputs, settings, {
+  const pool = new Pool(startWorker, inputs, settings, {
     onResult(result) {
       results.push(result);
       if (text) terminal.print(text.add(result));

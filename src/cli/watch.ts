@@ -5,6 +5,7 @@ import { Failure } from "./failure";
 import { findInputs, type Input } from "./inputs";
 import { checkAndReport } from "./run";
 import type { Settings } from "./settings";
+import type { StartWorker } from "./threads";
 
 /** Polling sees every way of saving (in place, by rename, over a network), which change events do not. */
 const pollMs = 150;
@@ -20,7 +21,12 @@ function stampOf({ files }: Input): string {
 }
 
 /** Checks everything, and then what is saved, until aborted. A save ends the check that is under way. */
-export async function watch(paths: readonly string[], settings: Settings, signal: AbortSignal): Promise<void> {
+export async function watch(
+  paths: readonly string[],
+  settings: Settings,
+  startWorker: StartWorker,
+  signal: AbortSignal,
+): Promise<void> {
   if (paths.includes("-")) throw new Failure("--watch needs files, not standard input");
   const isEmitted = ({ files }: Input): boolean =>
     settings.emitLl !== undefined && resolve(files[0].path).startsWith(resolve(settings.emitLl) + sep);
@@ -40,7 +46,7 @@ export async function watch(paths: readonly string[], settings: Settings, signal
   async function checkWhatChanged(current: Map<string, Input>, round: AbortSignal): Promise<void> {
     // A report in a file is replaced, so it must cover every input.
     const due = [...current].filter(([stamp]) => settings.output || !checked.has(stamp)).map(([, input]) => input);
-    if (due.length === 0 || (await checkAndReport(due, settings, round)).interrupted) return;
+    if (due.length === 0 || (await checkAndReport(due, settings, startWorker, round)).interrupted) return;
     checked = current;
     process.stderr.write("Watching for changes. Ctrl-C ends.\n\n");
   }

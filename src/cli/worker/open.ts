@@ -8,7 +8,6 @@ import { excerpter } from "../../verify/excerpt";
 import { causeOf } from "../failure";
 import { tooLarge, type Input, type InputFile } from "../inputs";
 import type { Settings } from "../settings";
-import { runOpt } from "./opt";
 
 /** A rule or function that is yet to be parsed. Most give one result. */
 export interface Task extends Listed {
@@ -27,11 +26,16 @@ function bytesOf({ path, bytes, problem }: InputFile): Uint8Array {
   }
 }
 
-function load(file: InputFile, settings: Settings): SourceFile {
+/** Few runs need it, and it loads much of Node. */
+async function runOpt(module: Uint8Array, settings: Settings, passes?: string): Promise<string> {
+  return (await import("./opt")).runOpt(module, settings, passes);
+}
+
+async function load(file: InputFile, settings: Settings): Promise<SourceFile> {
   const bytes = bytesOf(file);
   return {
     path: file.path,
-    text: file.path.endsWith(".bc") ? runOpt(bytes, settings) : new TextDecoder().decode(bytes),
+    text: file.path.endsWith(".bc") ? await runOpt(bytes, settings) : new TextDecoder().decode(bytes),
   };
 }
 
@@ -46,12 +50,12 @@ function areBeforeAndAfter([first, second]: SourceFile[], { reading }: Settings)
   return isPlainModule(second, reading) && isPlainModule(uncommented(), reading);
 }
 
-function read({ kind, files: inputFiles }: Input, settings: Settings): Task[] {
-  const files = inputFiles.map((file) => load(file, settings));
+async function read({ kind, files: inputFiles }: Input, settings: Settings): Promise<Task[]> {
+  const files = await Promise.all(inputFiles.map((file) => load(file, settings)));
   const [first] = files;
   const runsPasses = settings.passes !== undefined && languageOf(first) === "ll";
   if (runsPasses) {
-    const text = runOpt(new TextEncoder().encode(first.text), settings, settings.passes);
+    const text = await runOpt(new TextEncoder().encode(first.text), settings, settings.passes);
     files.push({ path: `${first.path} (after opt)`, text });
   }
   if (runsPasses || kind === "pair" || (kind === "couple" && areBeforeAndAfter(files, settings))) {
@@ -61,12 +65,12 @@ function read({ kind, files: inputFiles }: Input, settings: Settings): Task[] {
 }
 
 /** The tasks of an input that this run is to do. `index` is the input's place in the run. */
-export function openInput(input: Input, index: number, settings: Settings): Task[] {
+export async function openInput(input: Input, index: number, settings: Settings): Promise<Task[]> {
   const [{ path }] = input.files;
   const { shard = { index: 0, count: 1 } } = settings;
   let tasks: Task[];
   try {
-    tasks = read(input, settings);
+    tasks = await read(input, settings);
     if (tasks.length === 0 && !settings.reading.func) illFormed("the file holds no rule");
   } catch (caught) {
     const problem = problemEntry(caught, "", { file: path, line: 1, column: 1 });

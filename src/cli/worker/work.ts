@@ -57,7 +57,7 @@ export async function work(
 
   async function workOn(input: number): Promise<void> {
     doing[cell.input] = input;
-    const tasks = openInput(inputs[input], input, settings);
+    const tasks = await openInput(inputs[input], input, settings);
     const isFirst = board.announce(input, tasks.length);
     if (isFirst) send({ kind: "opened", input, labels: tasks.map(({ file, name }) => ({ file, name })) });
     // Another worker may have read the file before it was saved again.

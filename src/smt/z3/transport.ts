@@ -1,9 +1,7 @@
 // The only module of the solver that needs Node. A browser build replaces it with one that has the same exports.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createRequire } from "node:module";
 import { basename, dirname } from "node:path";
-import { text } from "node:stream/consumers";
 import { Worker } from "node:worker_threads";
 import { evaluateScript } from "./session";
 
@@ -59,6 +57,8 @@ export async function runPackaged(script: string, signal: AbortSignal): Promise<
 
 /** Runs a script in a solver's program. cvc5 and Bitwuzla read SMT-LIB from standard input unasked. */
 export async function runNative(path: string, script: string, signal: AbortSignal): Promise<string> {
+  // Loaded here, since every start would otherwise pay for them.
+  const [{ spawn }, { text }] = await Promise.all([import("node:child_process"), import("node:stream/consumers")]);
   const args = /z3/i.test(basename(path)) ? ["-smt2", "-in"] : [];
   const child = spawn(path, args, { signal, killSignal: "SIGKILL", stdio: ["pipe", "pipe", "ignore"] });
   // A solver that ends early closes the pipe; its output tells why.
