@@ -3,7 +3,7 @@ import { InputProblem } from "../ir/position";
 import { printModule } from "../rules/ll/print-module";
 import { symbolLanes } from "../semantics/constants";
 import { objectWidth } from "../semantics/memory/pointer";
-import type { Obligation } from "../semantics/refinement";
+import { returnedName, type Obligation } from "../semantics/refinement";
 import type { Datum } from "../semantics/values";
 import type { Refutation } from "./refine";
 import { Replay } from "./replay";
@@ -80,10 +80,12 @@ function valueFinding(
     return { failure: "undef", summary, mismatch };
   }
   const { goal } = replay.refutation.group;
-  const choosing = goal.choices.some((choice) => !choice.cell) || replay.isUndef(source);
-  const summary = choosing
-    ? `The target gives ${subject} a value that the source cannot give, however it chooses.`
-    : `The target gives ${subject} a different value from the source.`;
+  const choosing = goal.choices.some(({ kind }) => kind === "freeze") || replay.isUndef(source);
+  const lead =
+    name === returnedName
+      ? `The target returns${subject === name ? "" : `, in ${subject.replace(` of ${name}`, "")},`}`
+      : `The target gives ${subject}`;
+  const summary = `${lead} ${choosing ? "a value that the source cannot give, however it chooses" : "a value that the source does not allow"}.`;
   return { failure: "value", summary, mismatch };
 }
 

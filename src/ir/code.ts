@@ -95,8 +95,10 @@ export interface Global {
   readonly type?: Type;
   readonly space: number;
   readonly constant: boolean;
-  /** Absent where the linker may supply another. */
+  /** Of a constant whose definition is final. */
   readonly initializer?: Value;
+  /** The linker will keep this very definition, so its size is exact. */
+  readonly final?: boolean;
   readonly align?: number;
   /** `extern_weak`. */
   readonly mayBeNull?: boolean;

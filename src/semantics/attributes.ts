@@ -4,7 +4,7 @@ import { unsupported } from "../ir/position";
 import type { Type } from "../ir/types";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
-import { demandsDefined } from "./defined-parameters";
+import { demandsDefined } from "./definedness";
 import { isAligned, pointerOf, spaceOf } from "./memory/pointer";
 import type { Site } from "./site";
 import { poisonIf, type Datum } from "./values";

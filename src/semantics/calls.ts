@@ -84,10 +84,9 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   if (call.attributes.noreturn) site.ub(t.not(stops), `noreturn: ${name} returns`);
   if (caller.memory && !permitsEffects(caller.memory, effects)) {
     const inherited = machine.source.func.attributes.memory;
-    if (machine.side === "source")
-      site.doubt("machine", `${name} may access more than the function's memory attribute allows`);
-    else if (!inherited || !permitsEffects(caller.memory, inherited))
-      site.ub(t.true, `memory: ${name} may access more`);
+    site.doubt("machine", `${name} may access more than the function's memory attribute allows`);
+    const isNew = !inherited || !permitsEffects(caller.memory, inherited);
+    if (machine.side === "target" && isNew) site.ub(t.true, `memory: ${name} may access more`);
   }
 
   const { reached, calls } = machine.state;
@@ -99,11 +98,13 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   if (machine.side === "source") world.remarks.push({ when: t.and(reached, stops), text: `${name} does not return` });
 }
 
-function noteDoubts(site: Site, call: Call, name: string): void {
+function noteDoubts(site: Site, call: Call, { name, pure, effects }: UnkeyedCall): void {
   const { op, operandAttributes = [], resultAttributes } = site.operation;
   if (op === "call" && name.startsWith("@llvm.")) site.doubt("unmodelled", `${name} is not modelled`);
-  else if (isLibraryFunction(name.slice(1)) && !call.attributes.nobuiltin)
-    site.doubt("unmodelled", `the C library's ${name} is not modelled`);
+  else if (isLibraryFunction(name.slice(1))) site.doubt("unmodelled", `the C library's ${name} is not modelled`);
+  if (!pure && call.attributes.willreturn && !permitsEffects(effects, anyEffects) && op === "call") {
+    site.doubt("machine", `calls keep their order here, though the effects of ${name} may let it move or go`);
+  }
   if (site.machine.side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {
     site.doubt("unmodelled", `noalias at the call of ${name} is not modelled`);
   }
@@ -115,7 +116,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   if (allocator) return callAllocator(site, allocator);
   const unkeyed = describe(site, call);
   const { pure, view } = unkeyed;
-  noteDoubts(site, call, unkeyed.name);
+  noteDoubts(site, call, unkeyed);
   let key = machine.state.calls;
   if (pure)
     key =

@@ -2,6 +2,7 @@ import type { Block } from "../ir/code";
 import { controlFlowGraph, reversePostOrder } from "../ir/graph";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
+import { definedAhead } from "./definedness";
 import type { Machine, Register } from "./machine";
 import type { Site } from "./site";
 import { mergeStates, type State } from "./state";
@@ -34,7 +35,9 @@ function mergeRegisters(t: Terms, edges: readonly Edge[]): Map<string, Register>
 
 function runBlock(machine: Machine, block: Block, edges: readonly Edge[]): void {
   const { registers } = machine;
-  for (const instruction of block.instructions) {
+  const ahead = definedAhead(block);
+  for (const [index, instruction] of block.instructions.entries()) {
+    machine.mustBeDefined = instruction.op === "phi" ? undefined : ahead[index];
     if (instruction.op !== "phi") {
       machine.execute(instruction);
       continue;
@@ -90,5 +93,6 @@ export function runBlocks(machine: Machine): Term {
       place = Math.min(place, to);
     }
   }
+  machine.mustBeDefined = undefined;
   return pastBound;
 }

@@ -14,7 +14,7 @@ import { objectWidth } from "./memory/pointer";
 import { pointerAt } from "./instructions/pointer";
 import { underLicences } from "./licences";
 import { Site, type Cause } from "./site";
-import { initialState, type State } from "./state";
+import { implies, initialState, type State } from "./state";
 import type { Datum, Lane } from "./values";
 import type { World } from "./world";
 
@@ -42,6 +42,9 @@ export class Machine {
   readonly parameterObjects = new Map<number, KnownObject>();
   /** The target's objects whose partner in the source is only a guess. */
   readonly unsureObjects: KnownObject[] = [];
+  /** The registers for which undef is sure to be UB, at the instruction that is running. */
+  mustBeDefined?: ReadonlySet<string>;
+  private readonly settled = new Map<Register, { readonly reached: Term; readonly value: Datum }[]>();
   private ownMemory?: Memory;
 
   constructor(
@@ -107,10 +110,21 @@ export class Machine {
   }
 
   evaluate(value: Value, site: Site): Datum {
-    if (value.kind === "register") return this.registers.get(value.name)!(site);
+    if (value.kind === "register") return this.use(value.name, site);
     if (value.kind === "expression") return this.expression(value.operation, site.label, site.causes);
     const type = this.world.resolve(value.type);
     return { type, lanes: this.constantLanes({ ...value, type }, site) };
+  }
+
+  /** Once undef in a register is sure to be UB, it is read no more. That spares the matching of many reads. */
+  private use(name: string, site: Site): Datum {
+    const register = this.registers.get(name)!;
+    const earlier = this.settled.get(register)?.find(({ reached }) => implies(this.state.reached, reached));
+    if (earlier) return earlier.value;
+    if (!this.mustBeDefined?.has(name)) return register(site);
+    const value = site.requireSteady(register(site), `%${name}, which is about to be relied on,`);
+    this.settled.set(register, [...(this.settled.get(register) ?? []), { reached: this.state.reached, value }]);
+    return value;
   }
 
   private expression(operation: Operation, label: string, causes: Cause[]): Datum {

@@ -1,9 +1,9 @@
 import { InputProblem } from "../ir/position";
 import { applyAttributes } from "./attributes";
-import { demandsDefined, surelyDefined } from "./defined-parameters";
+import { demandsDefined, surelyDefined } from "./definedness";
 import type { Machine, Register } from "./machine";
 import { parameterObject, pointerTo } from "./memory/allocation";
-import { bitsOf } from "./memory/pointer";
+import { bitsOf, objectOf } from "./memory/pointer";
 import type { Lane } from "./values";
 import type { Input, World } from "./world";
 
@@ -40,6 +40,16 @@ export function bindParameters(machine: Machine, inputs: readonly (readonly Inpu
       const pointer = t.resize(bits, bits.width + 1);
       return { bits: object ? t.concat(object.id, bitsOf(t, pointer)) : pointer, poison };
     };
+    scalars.forEach(({ kind }, lane) => {
+      if (kind !== "pointer" || machine.side === "target" || object) return;
+      const { bits } = complete(inputs[index][lane], lane);
+      const when = t.and(t.isZero(bitsOf(t, bits)), t.not(t.isZero(objectOf(t, bits))));
+      world.doubts.push({
+        kind: "machine",
+        when,
+        reason: `%${name} would have to be null and still be based on an object`,
+      });
+    });
     const read: Register = (site) => {
       const lanes = inputs[index].map((input, lane) => complete(world.read(input, machine.side, site.label), lane));
       return applyAttributes(site, { type, lanes }, attributes, `%${name}`);

@@ -47,6 +47,8 @@ export interface Encoding {
   readonly obligations: readonly Obligation[];
 }
 
+export const returnedName = "the returned value";
+
 /** How one side ends. */
 interface Ending {
   readonly pastBound: Term;
@@ -69,7 +71,7 @@ function runSide(machine: Machine, inputs: Input[][]): Ending {
   const { returns, stops } = machine;
   if (returns[0]?.value) {
     observed.set(
-      "the returned value",
+      returnedName,
       selectAmong(
         returns,
         (each) => each.value!,

@@ -72,14 +72,23 @@ export class Site {
     this.world.doubts.push({ kind, reason, at: this.operation.at, when: this.t.and(this.reached, condition) });
   }
 
-  /** It is UB if the value is poison or if two reads of it can differ. Later uses therefore need no new read. */
-  requireDefined(datum: Datum, what: string, active = this.t.true): Datum {
+  /** It is UB if two reads of the value can differ. Later uses therefore need no new read. */
+  requireSteady(datum: Datum, what: string, active = this.t.true): Datum {
     const { t } = this;
     const { choices } = this.world;
-    const lanes = choices.readAgain(datum.lanes, this.label, "settled") ?? datum.lanes;
+    const lanes = choices.readAgain(datum.lanes, this.label, "settled");
+    if (!lanes) return datum;
+    const again = choices.readAgain(datum.lanes, `${this.label} again`, "settled")!;
     this.ub(t.and(active, anyPoison(t, lanes)), `${what} is poison`);
-    const again = lanes === datum.lanes ? [] : choices.readAgain(datum.lanes, `${this.label} again`, "settled")!;
     again.forEach((lane, i) => this.ub(t.and(active, t.ne(lane.bits, lanes[i].bits)), `${what} is undef`));
+    return { type: datum.type, lanes };
+  }
+
+  /** It is UB if the value is undef or poison. */
+  requireDefined(datum: Datum, what: string, active = this.t.true): Datum {
+    const { t } = this;
+    const { lanes } = this.requireSteady(datum, what, active);
+    this.ub(t.and(active, anyPoison(t, lanes)), `${what} is poison`);
     return { type: datum.type, lanes: lanes.map(({ bits }) => ({ bits, poison: t.false })) };
   }
 

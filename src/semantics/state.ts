@@ -26,3 +26,11 @@ export function mergeStates(t: Terms, states: readonly State[]): State {
     ),
   };
 }
+
+/** Whether one path condition plainly follows from another: it is true, or one of its conjuncts. */
+export function implies(reached: Term, earlier: Term): boolean {
+  if (earlier.op === "const") return earlier.value === 1n;
+  const parts = new Set([reached]);
+  for (const part of parts) if (part.op === "and" && part.id > earlier.id) parts.add(part.args[0]).add(part.args[1]);
+  return parts.has(earlier);
+}

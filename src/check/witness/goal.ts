@@ -4,7 +4,7 @@ import type { Model } from "../../smt/model";
 import type { Answer } from "../../smt/solver";
 import type { Term } from "../../smt/term";
 import { concretize } from "./concrete";
-import { Proposer, type Options } from "./options";
+import { Proposer, type GoalSetting, type Options } from "./options";
 import type { ReadSets } from "./read-sets";
 import { Timing } from "./timing";
 
@@ -20,6 +20,7 @@ interface Strategy {
 }
 
 const triesPerSearch = 48;
+const seedLimit = 24;
 
 /** A condition that the source meets by picking its choices well, with the witnesses found so far. */
 export class Goal {
@@ -35,22 +36,24 @@ export class Goal {
   private readonly timing: Timing;
   private readonly late: readonly Choice[];
 
-  constructor(
-    private readonly world: World,
-    private readonly sets: ReadSets,
-    readonly condition: Term,
-    /** The source choices that it depends on, oldest first. */
-    readonly choices: readonly Choice[],
-    /** The target's. An excuse is given none, since one execution with UB is enough. */
-    rivals: readonly Choice[],
-    isExcuse: boolean,
-  ) {
+  readonly condition: Term;
+  readonly choices: readonly Choice[];
+  private readonly world: World;
+  private readonly sets: ReadSets;
+  private isSeeded: boolean;
+
+  constructor(setting: GoalSetting) {
+    const { world, choices, rivals, isExcuse } = setting;
     const { t } = world;
+    this.world = world;
+    this.sets = setting.sets;
+    this.condition = setting.condition;
+    this.choices = choices;
+    this.isSeeded = !isExcuse;
+    // One execution with UB is enough, so an excuse may make every choice late.
     const timing = (this.timing = new Timing(world.choices, choices, isExcuse ? [] : rivals));
     this.late = choices.filter((choice) => !timing.early.has(choice));
-    const proposer = new Proposer(world, sets, condition, choices, rivals, (choice, term) =>
-      timing.isLegal(choice, term),
-    );
+    const proposer = new Proposer(setting, timing);
     const assignment = new Map<Choice, Term>();
     for (const choice of choices) {
       const options = proposer.options(choice, this.firstGuesses);
@@ -154,13 +157,27 @@ export class Goal {
     return undefined;
   }
 
+  /** An excuse that is needed for one of the target's reads is most often needed for each. */
+  private seed(): void {
+    const [strategy] = this.strategies;
+    const changes = this.choices.flatMap((choice) =>
+      [...this.options.get(choice)!.members].map((term) => [choice, term] as const),
+    );
+    if (changes.length <= seedLimit)
+      for (const [choice, term] of changes) this.addWitness(strategy, new Map(strategy.assignment).set(choice, term));
+    this.isSeeded = true;
+  }
+
   /** Looks among the options for a witness that meets the condition in the model. */
   learn(model: Model): boolean {
     if (this.isForced) return false;
     const views = this.views(model);
     for (const [i, strategy] of this.strategies.entries()) {
       const found = this.search(strategy.assignment, views[i]);
-      if (found) return (this.addWitness(strategy, found), true);
+      if (!found) continue;
+      if (!this.isSeeded) this.seed();
+      this.addWitness(strategy, found);
+      return true;
     }
     if (this.timing.early.size === 0) return false;
     for (const assignment of this.variations(this.strategies[0].assignment, [...this.timing.early.keys()])) {

@@ -4,6 +4,7 @@ import type { World } from "../../semantics/world";
 import type { Term } from "../../smt/term";
 import { Goal } from "./goal";
 import { ReadSets } from "./read-sets";
+import { Twins } from "./twins";
 
 /** Obligations that share a source choice, and so must be met together. */
 export interface Group {
@@ -65,13 +66,25 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
   const rivals = new Set(parts.flatMap((part) => [...part.choices].filter((choice) => choice.side === "target")));
   for (const rival of [...rivals].sort(byAge)) sets.add(rival);
 
+  const twins = new Twins(world.choices);
+  let ofWholeTarget: Map<number, Term[]> | undefined;
+
   function goalFor(condition: Term, choices: Iterable<Choice>, isExcuse: boolean): Goal {
     const sorted = [...choices].sort(byAge);
     const own = sorted.filter((choice) => choice.side === "source");
-    const others = isExcuse
-      ? [...rivals].filter((rival) => !rival.cell)
-      : sorted.filter((choice) => choice.side === "target");
-    return new Goal(world, sets, condition, own, own.length > 0 ? others : [], isExcuse);
+    const inReach =
+      own.length === 0
+        ? []
+        : isExcuse
+          ? [...rivals].filter((rival) => !rival.cell)
+          : sorted.filter((choice) => choice.side === "target");
+    let matched: Map<Term, Term> | undefined;
+    const twinOf = (choice: Choice): Term | undefined => {
+      const index = (): Map<number, Term[]> =>
+        isExcuse ? (ofWholeTarget ??= twins.index(obligations.map(({ holds }) => holds))) : twins.index([condition]);
+      return (matched ??= twins.match(condition, index())).get(choice.variable);
+    };
+    return new Goal({ world, sets, condition, choices: own, rivals: inReach, isExcuse, twinOf });
   }
 
   return {

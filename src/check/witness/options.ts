@@ -3,6 +3,7 @@ import type { World } from "../../semantics/world";
 import type { Term } from "../../smt/term";
 import { aim } from "./aim";
 import type { ReadSets } from "./read-sets";
+import type { Timing } from "./timing";
 
 /** The terms to try for a source choice, best first. */
 export interface Options {
@@ -10,6 +11,9 @@ export interface Options {
   /** Those that are values of the choice's cell by construction. */
   readonly members: ReadonlySet<Term>;
 }
+
+/** Further reads are reached through the solver, if they are needed at all. */
+const optionLimit = 16;
 
 const opOf = (site: string): string => site.slice(0, site.indexOf(" "));
 
@@ -23,6 +27,20 @@ function likeness(a: Choice, b: Choice): number {
   return score;
 }
 
+/** A condition, and what is known around it. */
+export interface GoalSetting {
+  readonly world: World;
+  readonly sets: ReadSets;
+  readonly condition: Term;
+  /** The source choices that it depends on, oldest first. */
+  readonly choices: readonly Choice[];
+  /** The target's choices that it may be matched with. */
+  readonly rivals: readonly Choice[];
+  readonly isExcuse: boolean;
+  /** The target's variable at the same place in a term that both sides have. */
+  twinOf(choice: Choice): Term | undefined;
+}
+
 /** Proposes witnesses for the source choices of one condition, which must be asked about oldest first. */
 export class Proposer {
   private readonly taken = new Map<Choice, number>();
@@ -30,42 +48,38 @@ export class Proposer {
   private aims?: Map<Term, Term[]>;
 
   constructor(
-    private readonly world: World,
-    private readonly sets: ReadSets,
-    private readonly condition: Term,
-    private readonly choices: readonly Choice[],
-    /** The target's choices in the condition. */
-    private readonly rivals: readonly Choice[],
-    /** Whether a witness may be made of that term. */
-    private readonly isLegal: (choice: Choice, term: Term) => boolean,
+    private readonly setting: GoalSetting,
+    private readonly timing: Timing,
   ) {
-    this.present = new Set(rivals);
+    this.present = new Set(setting.rivals);
   }
 
   /** `firstGuesses` holds the witnesses of the older choices. */
   options(choice: Choice, firstGuesses: ReadonlyMap<Term, Term>): Options {
-    const legal = (terms: Term[]): Term[] => [...new Set(terms)].filter((term) => this.isLegal(choice, term));
-    if (!choice.cell) return { terms: legal(this.freeOptions(choice, firstGuesses)), members: new Set() };
-    const { t } = this.world;
-    const { base } = choice.cell;
-    const found = this.sets.members(choice.cell).filter(({ read }) => this.isLegal(choice, read.variable));
-    const sure = new Set(found.filter(({ when }) => when === t.true).map(({ read }) => read));
-    const ranked = this.rank(
-      choice,
-      found.map(({ read }) => read),
-      (read) => sure.has(read),
-    );
+    const { sets, world } = this.setting;
+    const { t } = world;
+    const free = (): Term[] =>
+      [...new Set(this.freeOptions(choice, firstGuesses))].filter((term) => this.timing.isLegal(choice, term));
+    if (!choice.cell) return { terms: free(), members: new Set() };
+    const { base, key } = choice.cell;
+    const found = sets.members(choice.cell).filter(({ read }) => this.timing.isLegal(choice, read.variable));
+    const guessedKey = key && t.substitute([key], firstGuesses)[0];
     const conditions = new Map(found.map(({ read, when }) => [read, when]));
+    const ranked = this.rank(choice, [...conditions.keys()], (read) => read.cell!.key === guessedKey).slice(
+      0,
+      optionLimit,
+    );
     const members = new Set([...ranked.map((read) => t.ite(conditions.get(read)!, read.variable, base)), base]);
-    if (!this.sets.whole) return { terms: [...members], members };
-    return { terms: [...new Set([...members, ...legal(this.freeOptions(choice, firstGuesses))])], members };
+    return { terms: [...new Set(sets.whole ? [...members, ...free()] : members)], members };
   }
 
   /** Among equals, those not yet taken come first, which matches reads in their order. */
   private rank(choice: Choice, rivals: Choice[], preferred: (rival: Choice) => boolean): Choice[] {
     if (rivals.length < 2) return rivals;
+    const twin = this.setting.twinOf(choice);
     const score = (rival: Choice): number =>
-      (preferred(rival) ? 2e6 : 0) +
+      (preferred(rival) ? 4e6 : 0) +
+      (rival.variable === twin ? 2e6 : 0) +
       (this.present.has(rival) ? 1e6 : 0) +
       4 * likeness(choice, rival) -
       5 * (this.taken.get(rival) ?? 0);
@@ -78,25 +92,28 @@ export class Proposer {
   }
 
   private freeOptions(choice: Choice, firstGuesses: ReadonlyMap<Term, Term>): Term[] {
-    const { t } = this.world;
+    const { world, sets, condition, choices, rivals } = this.setting;
+    const { t } = world;
     const { variable, kind, about, hints = [] } = choice;
     const { width } = variable;
     if (kind === "call") return [...hints];
     const subject = about && t.substitute([about[0]], firstGuesses)[0];
+    const isAlike = (other: Choice): boolean => other.kind === kind && other.variable.width === width && !other.cell;
     const isTwin = (rival: Choice): boolean =>
-      subject ? rival.about?.[0] === subject : rival.trail[0] === choice.trail[0];
-    const alike = this.rank(
-      choice,
-      this.rivals.filter((rival) => rival.kind === kind && rival.variable.width === width && !rival.cell),
-      isTwin,
-    );
-    const variablesOf = (rivals: Choice[]): Term[] => rivals.map((rival) => rival.variable);
+      subject ? rival.about?.[0] === subject : rival.variable === this.setting.twinOf(choice);
+    const alike = this.rank(choice, rivals.filter(isAlike), isTwin).slice(0, optionLimit);
+    const variablesOf = (some: readonly Choice[]): Term[] => some.map((each) => each.variable);
 
-    const free = this.choices.filter((each) => !each.cell || this.sets.whole);
-    const aims = (this.aims ??= aim(t, this.condition, new Set(variablesOf(free))));
+    const aims = (this.aims ??= aim(
+      t,
+      condition,
+      new Set(variablesOf(choices.filter((each) => !each.cell || sets.whole))),
+    ));
     const own = aims.get(variable) ?? [];
-    const neighbours = free.filter((each) => each.kind === kind && each.variable.width === width).slice(-4);
-    const borrowed = neighbours.flatMap((each) => aims.get(each.variable) ?? []);
+    const borrowed = choices
+      .filter(isAlike)
+      .slice(-4)
+      .flatMap((each) => aims.get(each.variable) ?? []);
     const constants = [t.zero(width), t.ones(width), t.one(width)];
     // One bit is better tried at each value than solved for.
     const solved = width === 1 ? [...hints, ...constants, ...own] : [...own, ...hints];

@@ -82,11 +82,10 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
   const constant = keyword.image === "constant";
   const scope = new Scope(module);
   const initializer = value && readConstant(scope, value, type);
+  const final = initializer !== undefined && !named(attributes, ...replaceable);
   // A variable may have been written before the function runs, so its first value says nothing.
-  if (initializer === undefined || !constant || named(attributes, ...replaceable)) {
-    return { global: { ...common, type, constant }, reaches: [] };
-  }
-  return { global: { ...common, type, constant, initializer }, reaches: scope.globals };
+  if (!final || !constant) return { global: { ...common, type, constant, ...(final && { final }) }, reaches: [] };
+  return { global: { ...common, type, constant, final, initializer }, reaches: scope.globals };
 });
 
 /** An external variable may be of an opaque struct. Nothing is known of its size, as for an array of none. */

@@ -1,6 +1,7 @@
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import { scalarOf } from "../../ir/types";
+import { checkCapture } from "../memory/claims";
 import { pointerOf } from "../memory/pointer";
 import type { Site } from "../site";
 import type { Lane } from "../values";
@@ -77,9 +78,17 @@ function compared(site: Site, operands: Term[]): Term[] {
   const scalar = scalarOf(site.operands[0].type);
   if (scalar.kind !== "pointer") return operands;
   const pointers = operands.map((bits) => pointerOf(site.world, bits, scalar.space));
+  const { t, operation } = site;
+  const { memory } = site.machine;
+  const [a, b] = pointers;
+  const isEquality = ["eq", "ne"].includes(operation.predicate!) && !site.has("samesign");
+  if (isEquality && (memory.canKeepApart(a, b) || memory.canKeepApart(b, a))) return [t.false, t.true];
   const isPlain =
-    pointers[0].object === pointers[1].object || pointers.some(({ address }) => address === site.t.zero(address.width));
-  if (!isPlain) for (const { object } of pointers) site.machine.memory.observeAddress(site, object);
+    isEquality && (a.object === b.object || pointers.some(({ address }) => address === t.zero(address.width)));
+  for (const { object } of pointers) {
+    if (isPlain) checkCapture(site, object, t.true, "compared");
+    else memory.observeAddress(site, object);
+  }
   return pointers.map(({ address }) => address);
 }
 

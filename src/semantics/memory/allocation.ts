@@ -58,6 +58,7 @@ export function allocateOnStack(site: Site): Lane[] {
     space: spaceOf(site.type),
     align,
     transient: markers.length > 0,
+    movable: !world.plan.partners.has(operation),
   } as const;
   const object = memory.objects.addOwn(memory.objects.numberFor(operation), description, size, placedAt);
   if (markers.some(({ op }) => op.endsWith("start"))) memory.setAlive(object.id, false, t.true);

@@ -86,7 +86,13 @@ function partFromBytes(site: Site, type: Type, bytes: readonly Lane[]): Lane[] {
     t.all(some.map(({ bits }) => t.eq(objectOf(t, bits), object)));
   if (size % 8 !== 0) {
     const [{ bits, poison }] = regroup(t, data, 8 * bytes.length, layout.bigEndian);
-    const value = t.ite(allHave(oddSizeMark(t, size), bytes), t.extract(bits, 0, size), undefBits(site, size).bits);
+    const isMarked = allHave(oddSizeMark(t, size), bytes);
+    site.doubt(
+      "machine",
+      `a load of ${typeName(type)} may find bytes that no store of that type wrote`,
+      t.not(isMarked),
+    );
+    const value = t.ite(isMarked, t.extract(bits, 0, size), undefBits(site, size).bits);
     return regroup(t, [{ bits: value, poison }], width, layout.bigEndian);
   }
   const lanes = regroup(t, data, width, layout.bigEndian);

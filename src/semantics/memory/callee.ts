@@ -66,22 +66,22 @@ export class CalleeView {
     const { site, memory, effects } = this;
     const { t, reached: when } = site;
     for (const { object, captures } of this.passed) if (captures) memory.letOut(object);
-    if (!permits(effects.argument, "write") && !permits(effects.other, "write")) return;
-    memory.contents.writes.push({
-      when,
-      covers: ({ object }) => t.and(this.reaches(object, "write"), memory.isWritable(object)),
-      byteAt: ({ object, position }, reader) =>
-        foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
-    });
+    if (permits(effects.argument, "write") || permits(effects.other, "write")) {
+      memory.contents.writes.push({
+        when,
+        covers: ({ object }) => t.and(this.reaches(object, "write"), memory.isWritable(object)),
+        byteAt: ({ object, position }, reader) =>
+          foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
+      });
+    }
     if (frees === t.false) return;
+    // The heap's own records count as inaccessible memory, so even a callee that cannot write an object may free it.
     const isFixed = (object: Term): Term =>
       memory.objects.isKind(object, ({ kind }) => kind !== "heap" && kind !== "noalias");
+    const isKnown = (object: Term): Term =>
+      t.any([t.not(isOwn(t, object)), memory.isLetOut(object, this.moment), this.reaches(object)]);
     const affects = (object: Term): Term =>
-      t.all([
-        t.not(isFixed(object)),
-        this.reaches(object, "write"),
-        t.apply("is freed by call", 1, [t.concat(key, object)]),
-      ]);
+      t.all([t.not(isFixed(object)), isKnown(object), t.apply("is freed by call", 1, [t.concat(key, object)])]);
     memory.lives.push({ when: t.and(when, frees), alive: false, affects });
   }
 }

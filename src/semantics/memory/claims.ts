@@ -56,6 +56,12 @@ export function checkAccessClaims(site: Site, object: Term, access: "read" | "wr
   if (!effects) return;
   const { objects } = machine.memory;
   const isExempt = objects.isKind(object, ({ kind, global }) => (global ? global.constant : kind !== "noalias"));
+  const isCopy = t.and(
+    active,
+    objects.isKind(object, ({ kind }) => kind === "byval"),
+  );
+  if (access === "write" && !permits(effects.argument, access))
+    site.ub(isCopy, "memory: the function's attributes forbid writing a byval copy");
   const viaArgument = basedOnAny(site, object, () => true);
   const ofArgument = t.and(viaArgument, t.boolean(!permits(effects.argument, access)));
   let ofOther = t.and(t.not(viaArgument), t.boolean(!permits(effects.other, access)));
@@ -75,24 +81,38 @@ export function checkAccessClaims(site: Site, object: Term, access: "read" | "wr
   );
 }
 
-/** A parameter that is captured against its `captures`. What then goes wrong is up to the caller, so it excuses nothing. */
-export function checkCapture(site: Site, object: Term, active: Term, how: "stored" | "returned" | "passed"): void {
+/** The part of `captures` that each use of a pointer needs. */
+const needed = {
+  stored: /(^| )provenance/,
+  returned: /(^| )provenance/,
+  passed: /(^| )provenance/,
+  compared: /address(,|$)/,
+};
+
+/**
+ * A parameter that is captured against its `captures`. What then goes wrong is up to the caller, so it excuses nothing.
+ * A callee or a comparison only may capture, which counts against a claim that the target adds.
+ */
+export function checkCapture(site: Site, object: Term, active: Term, how: keyof typeof needed): void {
   const { t, machine } = site;
   const forbids = ({ captures }: ValueAttributes): boolean =>
-    captures !== undefined && !/(^|[ ,])provenance/.test(how === "returned" ? captures : captures.split("ret:")[0]);
-  const isNew = (index: number): boolean => !forbids(machine.source.func.parameters[index].attributes);
-  const captured = t.and(
-    active,
-    basedOnAny(site, object, (attributes, i) => forbids(attributes) && (how !== "passed" || isNew(i))),
-  );
-  if (machine.side === "target") site.ub(captured, `captures: the parameter is ${how}`);
-  else if (captured !== t.false)
-    site.doubt("machine", "the source captures a parameter against its attributes", captured);
+    captures !== undefined && !needed[how].test(how === "returned" ? captures : captures.split("ret:")[0]);
+  const isSure = how === "stored" || how === "returned";
+  const isSource = machine.side === "source";
+  const counts = (attributes: ValueAttributes, index: number): boolean =>
+    forbids(attributes) &&
+    (isSure || isSource || attributes.captures !== machine.source.func.parameters[index].attributes.captures);
+  const captured = t.and(active, basedOnAny(site, object, counts));
+  if (captured === t.false) return;
+  if (!isSource) site.ub(captured, `captures: the parameter is ${how}`);
+  if (isSource || !isSure)
+    site.doubt("machine", `the ${machine.side} may capture a parameter against its attributes`, captured);
 }
 
 /** A callee may do to an argument whatever its attributes allow, which breaks a claim that only the target makes. */
 export function checkPassing(site: Site, object: Term, access: Access, captures: boolean): void {
   const { machine, t } = site;
+  checkCapture(site, object, t.boolean(captures), "passed");
   if (machine.side === "source") return;
   const before = machine.source.func.parameters;
   const forbidden = basedOnAny(
@@ -101,5 +121,4 @@ export function checkPassing(site: Site, object: Term, access: Access, captures:
     (attributes, i) => !permits(attributes.access, access) && before[i].attributes.access !== attributes.access,
   );
   site.ub(forbidden, "the callee may access the parameter against its attributes");
-  checkCapture(site, object, t.boolean(captures), "passed");
 }

@@ -2,6 +2,7 @@ import { limits } from "../../ir/limits";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Site } from "../site";
+import { implies } from "../state";
 import { selectLane, type Lane } from "../values";
 import { dataByte, toBytes, undefByte } from "./bytes";
 import type { KnownObject, Objects } from "./objects";
@@ -64,12 +65,6 @@ export function foreignByte(site: Site, family: string, key: Term, objectFrom: (
   return dataByte(t, lane, objectFrom(t.apply(`${family} provenance`, objectWidth, [key])));
 }
 
-function conjuncts(condition: Term): Set<Term> {
-  const all = new Set([condition]);
-  for (const each of all) if (each.op === "and") all.add(each.args[0]).add(each.args[1]);
-  return all;
-}
-
 /** The bytes of one side's memory, as a log of writes. Writes on paths that were not taken are ruled out by `when`. */
 export class Contents {
   readonly writes: Write[] = [];
@@ -80,14 +75,13 @@ export class Contents {
   /** The byte after the first `count` writes, for a reader that runs where `reached` holds. */
   read(site: Site, location: Location, reached: Term, count = this.writes.length): Lane {
     const { t } = site;
-    const given = conjuncts(reached);
     const cases: [Term, Lane][] = [];
     let oldest: Lane | undefined;
     for (let i = count - 1; i >= 0 && !oldest; i--) {
       const write = this.writes[i];
       const covers = write.covers(location);
       if (covers === t.false) continue;
-      const hits = given.has(write.when) ? covers : t.and(write.when, covers);
+      const hits = implies(reached, write.when) ? covers : t.and(write.when, covers);
       if (hits === t.true) oldest = write.byteAt(location, site);
       else cases.push([hits, write.byteAt(location, site)]);
     }

@@ -1,6 +1,6 @@
 import type { Type } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
-import type { Term } from "../../smt/term";
+import { variablesOf, type Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Machine } from "../machine";
 import type { Site } from "../site";
@@ -104,10 +104,24 @@ export class Memory {
   /** The address counts from here on. The source might have placed its own objects so as to excuse a difference. */
   observeAddress(site: Site, object: Term): void {
     this.addressesMatter = true;
+    checkCapture(site, object, this.t.true, "compared");
     if (this.machine.side === "target") return;
     const isPlaced = this.objects.isKind(object, ({ kind }) => kind === "stack" || kind === "heap");
     if (isPlaced !== this.t.false)
       site.doubt("machine", "the difference may depend on where the source places an object", isPlaced);
+  }
+
+  /**
+   * Whether the source can place a stack object, which the target does without, so that the two pointers differ.
+   * That takes a second pointer whose address has nothing to do with where the object lies.
+   */
+  canKeepApart(own: Pointer, other: Pointer): boolean {
+    const { t } = this;
+    const object = this.objects.known.find(({ id }) => id === own.object);
+    if (this.machine.side === "target" || !object?.movable || isOwn(t, other.object) !== t.false) return false;
+    const [placement] = variablesOf([object.extent!.base]);
+    const rest = [other.address, this.objects.offset(own), this.machine.state.reached];
+    return this.isLetOut(own.object) === t.false && !variablesOf(rest).includes(placement);
   }
 
   /** A stack object counts outside its lifetime too, since loading from it is then poison and not UB. */

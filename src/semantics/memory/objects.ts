@@ -25,6 +25,8 @@ export interface KnownObject {
   /** Its life may be shorter than the function's, so another object may have its addresses. */
   readonly transient?: boolean;
   readonly zeroed?: boolean;
+  /** It has no partner, so the other side does not decide where it lies. */
+  readonly movable?: boolean;
 }
 
 /** The objects as one side knows them. */
@@ -51,9 +53,10 @@ export class Objects {
     this.world.excuses.push(this.t.not(axiom));
   }
 
-  private isSound({ base, size }: Extent, space: number): Term {
+  /** A global or a stack object of address space 0 is not at null, even where other objects may be. */
+  private isSound({ base, size }: Extent, space: number, mayBeNull = space !== 0): Term {
     const { t } = this;
-    const nonNull = this.isNullValid(space, this.machine.source) ? t.true : t.not(t.isZero(base));
+    const nonNull = mayBeNull ? t.true : t.not(t.isZero(base));
     return t.all([nonNull, t.not(t.isNegative(size)), t.not(t.addOverflows(base, size, false))]);
   }
 
@@ -68,13 +71,13 @@ export class Objects {
 
   private addGlobal(global: Global, id: number): void {
     const { t, world } = this;
-    const { name, space, type, initializer, mayBeNull } = global;
+    const { name, space, type, final, mayBeNull } = global;
     const isSized = type !== undefined && type.kind !== "opaque";
     const align = global.align ?? (isSized ? world.layout.alignment(type).abi : 1);
     const base = this.placement(id, space, align);
     const declared = t.constant(BigInt(isSized ? world.layout.stride(type) : type ? 0 : 1), base.width);
     // The definition that the linker supplies may be larger than its declaration.
-    const size = initializer || !type ? declared : world.unknown(`size of @${name}`, base.width);
+    const size = final || !type ? declared : world.unknown(`size of @${name}`, base.width);
     const absent = mayBeNull ? t.isZero(base) : t.false;
     this.assume(t.or(absent, t.and(this.isSound({ base, size }, space), t.ule(declared, size))));
     const extent = { base, size: t.ite(absent, t.zero(base.width), size) };
@@ -142,7 +145,7 @@ export class Objects {
     if (!this.unknown.has(base)) {
       const size = t.apply(`size in ${width} bits`, width, [object]);
       this.unknown.set(base, { base, size, object, space });
-      this.assume(this.isSound({ base, size }, space));
+      this.assume(this.isSound({ base, size }, space, this.isNullValid(space, this.machine.source)));
     }
     return this.unknown.get(base)!;
   }
