@@ -1,6 +1,6 @@
 import type { Choice } from "../../semantics/choices";
 import type { World } from "../../semantics/world";
-import type { Term } from "../../smt/term";
+import { postOrder, type Term } from "../../smt/term";
 import { aim } from "./aim";
 import type { ReadSets } from "./read-sets";
 import type { Timing } from "./timing";
@@ -115,8 +115,18 @@ export class Proposer {
       .slice(-4)
       .flatMap((each) => aims.get(each.variable) ?? []);
     const constants = [t.zero(width), t.ones(width), t.one(width)];
+    const cousins = subject && width > 1 ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice)) : [];
     // One bit is better tried at each value than solved for.
-    const solved = width === 1 ? [...hints, ...constants, ...own] : [...own, ...hints];
+    const solved = width === 1 ? [...hints, ...constants, ...own] : [...own, ...variablesOf(cousins), ...hints];
     return [...variablesOf(alike.filter(isTwin)), ...solved, ...variablesOf(alike), ...borrowed, ...constants];
+  }
+
+  /** Names the inputs that a choice is about. Choices about the same inputs tend to have the same options. */
+  private inputsOf({ about = [] }: Choice): string {
+    const inputs = postOrder(about.slice(0, 1)).flatMap((term) => {
+      const choice = this.setting.world.choices.get(term);
+      return term.op !== "var" || (choice && !choice.cell) ? [] : [(choice?.cell?.base ?? term).id];
+    });
+    return [...new Set(inputs)].sort().join();
   }
 }

@@ -25,9 +25,10 @@ export interface MemoryCheck {
 /** Longer spans are compared at one arbitrary byte. */
 const spelledOutBytes = 64;
 
-function sharedByte({ memory, moment, site }: Sight, location: Location): Lane {
-  const byte = memory.byteAt(site, location, moment);
-  return site.world.choices.readAgain([byte], site.label)?.[0] ?? byte;
+/** One read of the bytes together, since those of one stored value vary together. */
+function bytesAt({ memory, moment, site }: Sight, start: Location, offsets: readonly Term[]): Lane[] {
+  const bytes = offsets.map((offset) => memory.byteAt(site, advance(site.t, start, offset), moment));
+  return site.world.choices.readAgain(bytes, site.label) ?? bytes;
 }
 
 /** Compares the bytes of a span, which may lie elsewhere in the target. */
@@ -43,13 +44,10 @@ export function compareSpan(
   const offsets = probed
     ? [t.variable("byte", length.width)]
     : Array.from({ length: Number(length.value) }, (_, i) => t.constant(BigInt(i), length.width));
-  return offsets.map((offset) => {
+  const [before, after] = [bytesAt(source, starts[0], offsets), bytesAt(target, starts[1], offsets)];
+  return offsets.map((offset, i) => {
     const { object, position } = advance(t, starts[0], offset);
-    const bytes = {
-      position,
-      source: sharedByte(source, { object, position }),
-      target: sharedByte(target, advance(t, starts[1], offset)),
-    };
+    const bytes = { position, source: before[i], target: after[i] };
     const refines = laneRefines(t, bytes.source, bytes.target, provenanceRefines);
     return { holds: t.implies(t.and(when, t.ult(offset, length)), refines), object, bytes, probed };
   });
