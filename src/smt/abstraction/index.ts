@@ -14,7 +14,9 @@ interface Effort {
   /** For formulas that are weaker than the query, and for those that have a solution just when it has. */
   readonly weaker: readonly Rung[];
   readonly exact: readonly Rung[];
+  /** For formulas with products or quotients, and for those without. */
   readonly integerWork: number;
+  readonly linearWork: number;
   readonly splits: number;
 }
 
@@ -24,7 +26,7 @@ const quick: Effort = {
     ["sat", 30_000],
   ],
   exact: [],
-  integerWork: 3_000,
+  integerWork: 6_000, linearWork: 0,
   splits: 2,
 };
 const patient: Effort = {
@@ -33,7 +35,7 @@ const patient: Effort = {
     ["sat", 1_000_000],
   ],
   exact: cheapRungs,
-  integerWork: 150_000,
+  integerWork: 150_000, linearWork: 10_000,
   splits: 5,
 };
 
@@ -74,7 +76,7 @@ export class WordReasoning {
     return true;
   }
 
-  private async refuteCase(formula: Term, { weaker, exact, integerWork }: Effort): Promise<boolean> {
+  private async refuteCase(formula: Term, { weaker, exact, integerWork, linearWork }: Effort): Promise<boolean> {
     const { t, options } = this;
     const withShifts = shiftForPowers(t, formula);
     const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
@@ -85,10 +87,9 @@ export class WordReasoning {
       this.hasSolution ||= status === "sat";
       return status === "unsat";
     };
-    const overIntegers = (work: number): boolean => refuteOverIntegers(t, formula, work, options);
+    const overIntegers = (work: number): boolean => work > 0 && refuteOverIntegers(t, formula, work, options);
     const attempts = [
       () => exactly(quickRungs),
-      () => hard && overIntegers(integerWork),
       () => this.refuteAny(atFewPlaces(t, shifted), weaker),
       () => terms.some(isVariableShift) && this.refuteAny(abstractions(t, shifted, isCostly), weaker),
       () => this.refuteAny(abstractions(t, shifted), weaker),
@@ -96,7 +97,7 @@ export class WordReasoning {
         const expanded = multiplyOut(t, shifted);
         return expanded !== shifted && (expanded === t.false || this.refuteAny(abstractions(t, expanded), weaker));
       },
-      () => !hard && overIntegers(integerWork / 5),
+      () => overIntegers(hard ? integerWork : linearWork),
       () => exactly(exact),
     ];
     for (const attempt of attempts) if (!this.hasSolution && (await attempt())) return true;

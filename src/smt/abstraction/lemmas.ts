@@ -33,6 +33,13 @@ export const lemmas: readonly Lemma[] = [
     examples: ["(mul x y)"],
   },
   {
+    name: "odd-factor-loses-nothing",
+    on: ["mul"],
+    fact: (t, product, a, b) =>
+      t.implies(t.isZero(product), t.and(t.implies(lowBit(t, a), t.isZero(b)), t.implies(lowBit(t, b), t.isZero(a)))),
+    examples: ["(mul x y)"],
+  },
+  {
     name: "zero-never-overflows",
     on: ["umulo", "smulo"],
     fact: (t, overflows, a, b) => t.implies(t.or(t.isZero(a), t.isZero(b)), t.not(overflows)),

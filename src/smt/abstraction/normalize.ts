@@ -1,4 +1,4 @@
-import { eitherOrder, isConstant, isPowerOfTwo, isZero, log2, type Rewrite } from "../rewrite/rewrite";
+import { beside, eitherOrder, isConstant, isPowerOfTwo, isZero, log2, type Rewrite } from "../rewrite/rewrite";
 import { Sums } from "../rewrite/sums";
 import { postOrder, type Op, type Term } from "../term";
 import type { Terms } from "../terms";
@@ -91,6 +91,16 @@ const productRewrites: readonly Rewrite[] = [
       "(mul (concat x p) (sext 1 y))",
     ],
     declines: ["(extract 1 2 (mul x y))", "(shl x y)"],
+  },
+  {
+    name: "equal-with-common-factor",
+    on: ["eq"],
+    to(t, _, a, b) {
+      const common = a.op === "mul" && b.op === "mul" && a.args.find((factor) => b.args.includes(factor));
+      return common && t.isZero(t.mul(t.sub(beside(a, common)!, beside(b, common)!), common));
+    },
+    fires: ["(eq (mul x z) (mul z y))"],
+    declines: ["(eq (mul x y) (mul z z))"],
   },
 ];
 
