@@ -1,5 +1,5 @@
 import { WordReasoning } from "./abstraction";
-import { isCostly } from "./abstraction/opaque";
+import { isCostly, isLargeAsGates } from "./abstraction/opaque";
 import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
 import { decideAbstractly, isCostlyFloat } from "./float/abstraction";
@@ -62,6 +62,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   if (terms.some((term) => term.op === "apply"))
     return yield* attemptWithFunctions({ t, formula, forall }, terms, options);
 
+  if (forall.length === 0 && terms.some(isLargeAsGates)) rungs = rungs.filter(([method]) => method === "testing");
   const quick = await climb(new Problem(t, formula, forall, options, terms), rungs, options);
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
@@ -82,10 +83,12 @@ async function* attemptInStages({ forWords }: Simplified, problem: Problem, opti
   if (formula.op === "const") return yield* attempt({ t, formula }, options, false);
   const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, forWords, options);
   const abstracted = { status: "unsat", engine: "abstraction" } as const;
-  if (words && problem.terms.some(isCostly) && (await words.refuteQuickly())) return abstracted;
-  for (const rungs of stages) {
-    draw(options, rungs === stages[0] ? FIRST_STAGE_COST : Infinity);
-    if (words && rungs === stages[2] && (await words.refutePatiently())) return abstracted;
+  if (words && problem.terms.some(isCostly) && (await words.refute(0))) return abstracted;
+  const deferred = problem.terms.some(isLargeAsGates) && (await climb(problem, firstRungs, options));
+  if (deferred) return deferred;
+  for (const [stage, rungs] of stages.entries()) {
+    draw(options, stage === 0 ? FIRST_STAGE_COST : Infinity);
+    if (words && stage > 0 && (await words.refute(stage))) return abstracted;
     const answer = await climb(problem, rungs, options);
     if (answer) return answer;
     yield;

@@ -1,118 +1,137 @@
-import { cheapRungs, climb, quickRungs, type Rung } from "../ladder";
+import { climb, type Rung } from "../ladder";
 import { Problem } from "../problem";
-import type { Answer, SolveOptions } from "../solver";
+import type { SolveOptions } from "../solver";
 import { postOrder, type Term } from "../term";
 import type { Terms } from "../terms";
 import { assumeConjuncts } from "./assume";
-import { refuteOverIntegers } from "./integers";
+import { refuteOverIntegers, suitsIntegers } from "./integers";
 import { multiplyOut, shiftForPowers } from "./normalize";
 import { abstractions, isCostly, isOpaque, isVariableShift } from "./opaque";
 import { atFewPlaces } from "./places";
 import { conditionToSplit } from "./splits";
 
 interface Effort {
-  /** For formulas that are weaker than the query, and for those that have a solution just when it has. */
-  readonly weaker: readonly Rung[];
-  readonly exact: readonly Rung[];
-  /** For formulas with products or quotients, and for those without. */
+  readonly rungs: readonly Rung[];
+  /** For reasoning over the integers, on a formula that suits it and on any other. */
   readonly integerWork: number;
-  readonly linearWork: number;
+  readonly unsuitedWork: number;
+  /** How deep case splits may nest. */
   readonly splits: number;
 }
 
-const quick: Effort = {
-  weaker: [
-    ["diagrams", 30_000],
-    ["sat", 30_000],
-  ],
-  exact: [],
-  integerWork: 6_000, linearWork: 0,
-  splits: 2,
-};
-const patient: Effort = {
-  weaker: [
-    ["diagrams", 30_000],
-    ["sat", 1_000_000],
-  ],
-  exact: cheapRungs,
-  integerWork: 150_000, linearWork: 10_000,
-  splits: 5,
-};
+/** One for each stage of the ladder, while they last. */
+const efforts: readonly Effort[] = [
+  {
+    rungs: [
+      ["diagrams", 20_000],
+      ["sat", 30_000],
+    ],
+    integerWork: 8_000,
+    unsuitedWork: 0,
+    splits: 2,
+  },
+  { rungs: [["sat", 200_000]], integerWork: 100_000, unsuitedWork: 3_000, splits: 3 },
+  {
+    rungs: [
+      ["diagrams", 100_000],
+      ["sat", 1_000_000],
+    ],
+    integerWork: 400_000,
+    unsuitedWork: 30_000,
+    splits: 6,
+  },
+];
+
+/** Tells whether it has refuted the formula. It remembers what is not worth trying again with more effort. */
+type Method = (effort: Effort) => Promise<boolean> | boolean;
 
 /**
- * Word-level reasoning on a formula without quantifiers or functions. Each step keeps every solution, and may add some,
- * so all that it can show is that there is none. The formula comes with its conjuncts already assumed.
+ * Word-level reasoning on a formula without quantifiers or functions, whose conjuncts are already assumed. Each method
+ * keeps every solution, and may add some, so all that it can show is that there is none.
  */
 export class WordReasoning {
-  private hasSolution = false;
+  private readonly bare: Method;
+  private methods?: Method[];
+  /** The cases that are still open, once the formula has been split. */
+  private cases?: WordReasoning[];
 
   constructor(
     private readonly t: Terms,
-    private readonly original: Term,
+    private readonly formula: Term,
     private readonly options: SolveOptions,
-  ) {}
+    private readonly depth = 0,
+  ) {
+    this.bare = this.anyOf(() => {
+      const [first] = abstractions(t, formula, isCostly);
+      return first ? [first] : [];
+    });
+  }
 
-  /** A few milliseconds' work. */
-  async refuteQuickly(): Promise<boolean> {
-    const formula = this.original;
+  /** Whether the formula is shown to have no solution. Each stage goes on from the one before. */
+  async refute(stage: number): Promise<boolean> {
+    const { t, formula, options, depth } = this;
+    if (formula.op === "const" || stage >= efforts.length) return formula === t.false;
+    const effort = efforts[stage];
     // Often the costly operations are the same on both sides, and nothing needs to be known of them.
-    const [bare] = abstractions(this.t, formula, isCostly);
-    return (bare && (await this.decideBits(bare, quickRungs)) === "unsat") || this.refute(formula, quick);
-  }
+    if (depth === 0 && (await this.bare(effort))) return true;
 
-  refutePatiently(): Promise<boolean> {
-    return this.refute(this.original, patient);
-  }
-
-  private async refute(formula: Term, effort: Effort): Promise<boolean> {
-    const { t } = this;
-    if (formula.op === "const" || this.hasSolution) return formula === t.false;
-    const condition = effort.splits > 0 && conditionToSplit(formula);
-    if (!condition) return this.refuteCase(formula, effort);
-    for (const side of [condition, t.not(condition)]) {
-      if (!(await this.refute(assumeConjuncts(t, t.and(formula, side)), { ...effort, splits: effort.splits - 1 })))
-        return false;
+    const condition = !this.cases && depth < effort.splits && conditionToSplit(formula);
+    if (condition) {
+      const sides = [condition, t.not(condition)].map((side) => assumeConjuncts(t, t.and(formula, side)));
+      this.cases = sides.map((side) => new WordReasoning(t, side, options, depth + 1));
     }
-    return true;
+    if (this.cases) {
+      while (this.cases.length > 0 && (await this.cases[0].refute(stage))) this.cases.shift();
+      return this.cases.length === 0;
+    }
+    for (const method of (this.methods ??= this.listMethods())) if (await method(effort)) return true;
+    return false;
   }
 
-  private async refuteCase(formula: Term, { weaker, exact, integerWork, linearWork }: Effort): Promise<boolean> {
-    const { t, options } = this;
+  private listMethods(): Method[] {
+    const { t, formula, options } = this;
     const withShifts = shiftForPowers(t, formula);
     const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
     const terms = postOrder([shifted]);
-    const hard = terms.some(isOpaque);
-    const exactly = async (rungs: readonly Rung[]): Promise<boolean> => {
-      const status = hard || shifted === this.original ? undefined : await this.decideBits(shifted, rungs);
-      this.hasSolution ||= status === "sat";
-      return status === "unsat";
-    };
-    const overIntegers = (work: number): boolean => work > 0 && refuteOverIntegers(t, formula, work, options);
-    const attempts = [
-      () => exactly(quickRungs),
-      () => this.refuteAny(atFewPlaces(t, shifted), weaker),
-      () => terms.some(isVariableShift) && this.refuteAny(abstractions(t, shifted, isCostly), weaker),
-      () => this.refuteAny(abstractions(t, shifted), weaker),
-      () => {
-        const expanded = multiplyOut(t, shifted);
-        return expanded !== shifted && (expanded === t.false || this.refuteAny(abstractions(t, expanded), weaker));
+    const hasProducts = terms.some(isOpaque);
+    let overIntegers: boolean | undefined;
+    return [
+      this.anyOf(() => (hasProducts || (shifted === formula && this.depth === 0) ? [] : [shifted])),
+      this.anyOf(() => (hasProducts ? [] : atFewPlaces(t, shifted))),
+      this.anyOf(() => (terms.some(isVariableShift) ? abstractions(t, shifted, isCostly) : [])),
+      this.anyOf(() => abstractions(t, shifted)),
+      ({ integerWork, unsuitedWork }) => {
+        const work = suitsIntegers(formula) ? integerWork : unsuitedWork;
+        return work > 0 && (overIntegers ??= refuteOverIntegers(t, formula, work, options)) === true;
       },
-      () => overIntegers(hard ? integerWork : linearWork),
-      () => exactly(exact),
+      this.anyOf(() => (hasProducts ? atFewPlaces(t, shifted) : [])),
+      this.anyOf(() => {
+        const expanded = multiplyOut(t, shifted);
+        return expanded === shifted
+          ? []
+          : postOrder([expanded]).some(isOpaque)
+            ? abstractions(t, expanded)
+            : [expanded];
+      }),
     ];
-    for (const attempt of attempts) if (!this.hasSolution && (await attempt())) return true;
-    return false;
   }
 
-  private async refuteAny(formulas: Iterable<Term>, rungs: readonly Rung[]): Promise<boolean> {
-    for (const formula of formulas) if ((await this.decideBits(formula, rungs)) === "unsat") return true;
-    return false;
-  }
-
-  private async decideBits(formula: Term, rungs: readonly Rung[]): Promise<Answer["status"] | undefined> {
+  /** Gives weaker formulas to the engines that work on bits, and keeps those that they leave open for more effort. */
+  private anyOf(weaker: () => Iterable<Term>): Method {
     const { t, options } = this;
-    if (formula.op === "const") return formula === t.false ? "unsat" : "sat";
-    const answer = await climb(new Problem(t, formula, [], options), rungs, options);
-    return answer?.status;
+    let open: Problem[] | undefined;
+    function* fresh(): Generator<Problem> {
+      for (const formula of weaker()) if (formula !== t.true) yield new Problem(t, formula, [], options);
+    }
+    return async ({ rungs }) => {
+      const problems = open ?? fresh();
+      open = [];
+      for (const problem of problems) {
+        const answer = problem.formula === t.false ? { status: "unsat" } : await climb(problem, rungs, options);
+        if (answer?.status === "unsat") return true;
+        if (!answer) open.push(problem);
+      }
+      return false;
+    };
   }
 }

@@ -8,8 +8,15 @@ const opaque = new Set<Op>(["mul", "udiv", "urem", "sdiv", "srem", "umulo", "smu
 /** Whether the engines that work on bits are better off not looking inside the term. */
 export const isOpaque = (term: Term): boolean => opaque.has(term.op);
 
+/** Whether even writing the term out as gates takes longer than most proofs at word level. */
+export const isLargeAsGates = (term: Term): boolean =>
+  isOpaque(term) && term.args[0].width > 12 && !(term.op === "mul" && term.args[1].op === "const");
+
 export const isVariableShift = ({ op, args }: Term): boolean =>
   (op === "shl" || op === "lshr" || op === "ashr") && args[1].op !== "const";
+
+export const combinesWords = ({ op, width, args }: Term): boolean =>
+  (op === "and" || op === "or" || op === "xor") && width > 1 && args[1].op !== "const";
 
 export const isCostly = (term: Term): boolean => isOpaque(term) || isVariableShift(term);
 

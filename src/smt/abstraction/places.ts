@@ -2,7 +2,7 @@ import { isConstant, isPowerOfTwo, log2 } from "../rewrite/rewrite";
 import { postOrder, variablesOf, type Term } from "../term";
 import type { Terms } from "../terms";
 import { BitReader, movesBits, type Read } from "./bit-reader";
-import { isCostly, isVariableShift } from "./opaque";
+import { combinesWords, isCostly, isVariableShift } from "./opaque";
 
 /** The reader recurses, and the number of reads grows quickly. */
 const mostTerms = 300;
@@ -38,8 +38,7 @@ function mixingTerms(order: readonly Term[]): Set<Term> {
   const mixing = new Set<Term>();
   for (const term of order) {
     if (term.width === 1 || !movesBits.has(term.op)) continue;
-    const combines = /^(and|or|xor)$/.test(term.op) && !isConstant(term.args[1]);
-    if (combines || isVariableShift(term) || term.args.some((arg) => mixing.has(arg))) mixing.add(term);
+    if (combinesWords(term) || isVariableShift(term) || term.args.some((arg) => mixing.has(arg))) mixing.add(term);
   }
   return mixing;
 }

@@ -80,7 +80,7 @@ function counterexamples(texts: string[], width: number) {
 
 function proves(texts: string[], width: number) {
   const { t, formula } = counterexamples(texts, width);
-  return refuteOverIntegers(t, assumeConjuncts(t, formula), 150_000, { deadline: Infinity });
+  return refuteOverIntegers(t, assumeConjuncts(t, formula), 150_000, { deadline: Infinity }) === true;
 }
 
 test.each(Object.entries(theorems))("proves %s at real widths", (_, texts) => {

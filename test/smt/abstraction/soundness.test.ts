@@ -82,6 +82,6 @@ test.each([[[2, 3]], [[4]], [[1, 5, 8]]])(
 test("all the methods together never refute a formula that has a solution", async () => {
   for (let seed = 0; seed < runs; seed++) {
     const { t, formula } = satisfiable(seed, [1, 4, 8], seed % 2 ? shifts : products);
-    expect(await new WordReasoning(t, formula, clock).refuteQuickly(), show(formula)).toBe(false);
+    expect(await new WordReasoning(t, formula, clock).refute(0), show(formula)).toBe(false);
   }
 }, 600_000);
