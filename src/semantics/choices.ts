@@ -24,7 +24,7 @@ export interface Choice {
   readonly kind: string;
   /**
    * - `open`: a read of undef, made anew at each use of a value that holds it.
-   * - `settled`: a read that cannot matter, because it is UB if it does.
+   * - `settled`: a read that is made to test something, and that no later use repeats.
    * - `once`: picked when the instruction runs.
    */
   readonly timing: "open" | "settled" | "once";
@@ -49,9 +49,7 @@ const copiedTermLimit = 400_000;
 /** Every choice that either side makes. */
 export class Choices {
   private readonly byVariable = new Map<Term, Choice>();
-  private readonly readByTarget = new Set<Term>();
   private hasOpenReads = false;
-  private sourceChoosesOnce = false;
   private copiedTerms = 0;
 
   constructor(private readonly t: Terms) {}
@@ -74,7 +72,6 @@ export class Choices {
   add(choice: Choice): Term {
     this.byVariable.set(choice.variable, choice);
     if (choice.timing === "open") this.hasOpenReads = true;
-    if (choice.timing === "once" && choice.side === "source") this.sourceChoosesOnce = true;
     return choice.variable;
   }
 
@@ -83,21 +80,17 @@ export class Choices {
     return this.add({ variable, side, timing: "once", trail: [site], ...choice });
   }
 
-  /** A read of a cell, or without one of a literal `undef`. The source must have run before the target reads. */
+  /** A read of a cell, or without one of a literal `undef`. */
   read(side: Side, site: string, width: number, cell?: Cell): Term {
-    const isBase = cell && side === "target" && this.mayStandForBase(cell);
-    const variable = isBase ? cell.base : this.t.variable(cell?.family ?? "undef", width);
+    const variable = this.t.variable(cell?.family ?? "undef", width);
     return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell });
   }
 
-  /**
-   * The base is any one value of its set, so it may as well be the first that the target reads. That leaves the
-   * source nothing to choose in most rules. It is not done where a source choice must precede the target's reads.
-   */
-  private mayStandForBase(cell: Cell): boolean {
-    if (this.sourceChoosesOnce || cell.key || this.readByTarget.has(cell.base)) return false;
-    this.readByTarget.add(cell.base);
-    return true;
+  /** One value that the lanes can be read as, with no choice left in it, or undefined if they have no open read. */
+  plainRead(lanes: readonly Lane[]): Lane[] | undefined {
+    const reads = this.hasOpenReads ? this.within(termsOf(lanes)).filter(({ timing }) => timing === "open") : [];
+    const values = reads.map(({ variable, cell }) => [variable, cell?.base ?? this.t.zero(variable.width)] as const);
+    return reads.length > 0 ? substituteLanes(this.t, lanes, new Map(values)) : undefined;
   }
 
   /** The same value with each of its open reads made again, or undefined if it has none. */

@@ -76,10 +76,10 @@ export class Site {
   requireSteady(datum: Datum, what: string, active = this.t.true): Datum {
     const { t } = this;
     const { choices } = this.world;
-    const lanes = choices.readAgain(datum.lanes, this.label, "settled");
+    const lanes = choices.plainRead(datum.lanes);
     if (!lanes) return datum;
-    const again = choices.readAgain(datum.lanes, `${this.label} again`, "settled")!;
-    this.ub(t.and(active, anyPoison(t, lanes)), `${what} is poison`);
+    const again = choices.readAgain(datum.lanes, this.label, "settled")!;
+    this.ub(t.and(active, anyPoison(t, again)), `${what} is poison`);
     again.forEach((lane, i) => this.ub(t.and(active, t.ne(lane.bits, lanes[i].bits)), `${what} is undef`));
     return { type: datum.type, lanes };
   }

@@ -66,15 +66,9 @@ export class Goal {
     this.addWitness(this.strategies[0], assignment);
   }
 
-  /** Whether the first guess is the only way to choose. */
-  get isForced(): boolean {
-    return (
-      !this.sets.whole &&
-      this.choices.every(
-        (choice) =>
-          choice.cell && this.sets.members(choice.cell).every(({ read }) => read.variable === choice.cell!.base),
-      )
-    );
+  /** Whether the first guess is all that the source can do in the model. */
+  private isForced(model: Model): boolean {
+    return this.choices.every(({ cell }) => cell && !cell.key && !this.sets.varies(cell, model));
   }
 
   /** The model as each strategy's reads see it. */
@@ -170,7 +164,7 @@ export class Goal {
 
   /** Looks among the options for a witness that meets the condition in the model. */
   learn(model: Model): boolean {
-    if (this.isForced) return false;
+    if (this.isForced(model)) return false;
     const views = this.views(model);
     for (const [i, strategy] of this.strategies.entries()) {
       const found = this.search(strategy.assignment, views[i]);
@@ -197,7 +191,7 @@ export class Goal {
   /** Asks whether any choices at all meet the condition in the model, at every read of the result at once. */
   async solve(model: Model, ask: Ask): Promise<Answer> {
     const { t } = this.world;
-    if (this.isForced)
+    if (this.isForced(model))
       return model.holds(this.met) ? { status: "sat", engine: "terms", model } : { status: "unsat", engine: "terms" };
     const isShared = (choice: Choice): boolean =>
       this.timing.early.get(choice)?.sees.every((cell) => !this.sets.varies(cell, model)) ?? false;
