@@ -116,8 +116,14 @@ export class Proposer {
       .flatMap((each) => aims.get(each.variable) ?? []);
     const constants = [t.zero(width), t.ones(width), t.one(width)];
     const cousins = subject && width > 1 ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice)) : [];
-    // One bit is better tried at each value than solved for.
-    const solved = width === 1 ? [...hints, ...constants, ...own] : [...own, ...variablesOf(cousins), ...hints];
+    const usual = [...variablesOf(cousins), ...hints];
+    // One bit is better tried at each value than solved for. An early choice seldom shows in the result as it is.
+    const solved =
+      width === 1
+        ? [...hints, ...constants, ...own]
+        : this.timing.early.has(choice)
+          ? [...usual, ...own]
+          : [...own, ...usual];
     return [...variablesOf(alike.filter(isTwin)), ...solved, ...variablesOf(alike), ...borrowed, ...constants];
   }
 

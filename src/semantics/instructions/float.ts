@@ -103,10 +103,7 @@ function frexp(site: Site): Lane[] {
 
 export const floatInstructions: Record<string, Definition> = {
   fadd: floatOperation(operator(2), sum),
-  fsub: floatOperation(
-    operator(2),
-    arithmetic((f, [a, b]) => f.sub(a, b)),
-  ),
+  fsub: floatOperation(operator(2), (lane, [a, b], site) => sum(lane, [a, lane.f.neg(b)], site)),
   fmul: floatOperation(operator(2), product),
   fdiv: floatOperation(
     operator(2),
