@@ -15,7 +15,7 @@ import { Scope, type Omission } from "./scope";
 import { programSpace } from "./settings";
 import type { Spelling } from "./source";
 import { readSymbol } from "./symbols";
-import type { ArgumentSyntax, CallSyntax } from "./syntax";
+import type { ArgumentSyntax, BundleSyntax, CallSyntax } from "./syntax";
 import { typeOperation } from "./typecheck";
 import { pointer, readAddressSpace, readResultType, readType, readValueType, sameType, sameTypes } from "./types";
 import { readValue } from "./values";
@@ -159,13 +159,25 @@ function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unf
   if (syntax.bundles.length === 0) return made;
   if (key !== "llvm.assume")
     module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
-  made.bundles = syntax.bundles
-    .map(({ tag, operands }): Bundle => ({
-      tag: tag.image.slice(1, -1),
-      operands: operands.map((operand) => readArgument(scope, operand, "a bundle").value),
-    }))
-    .filter(({ tag }) => tag !== "ignore" && tag !== "cold");
+  made.bundles = syntax.bundles.flatMap((bundle) => readBundle(scope, bundle) ?? []);
   return made;
+}
+
+/** What `assume` may state, with the kinds of the operands' types. */
+const bundleOperands = new Map([
+  ["align", /^pointer,integer(?:,integer)?$/],
+  ["dereferenceable", /^pointer,integer$/],
+  ["dereferenceable_or_null", /^pointer,integer$/],
+  ["nonnull", /^pointer$/],
+  ["noundef", /^\w+$/],
+]);
+
+function readBundle(scope: Scope, syntax: BundleSyntax): Bundle | undefined {
+  const tag = syntax.tag.image.slice(1, -1);
+  const operands = syntax.operands.map((operand) => readArgument(scope, operand, "a bundle").value);
+  if (tag === "ignore" || tag === "cold") return undefined;
+  if (bundleOperands.get(tag)?.test(operands.map(({ type }) => type.kind).join())) return { tag, operands };
+  return scope.module.unsupported(`this "${tag}" operand bundle`, syntax.tag);
 }
 
 function finish({ module }: Scope, site: Site, op: string, at: Position): Unfinished {

@@ -233,6 +233,7 @@ export const notModelled = [
   ["%r = va_arg ptr %p, i8", "'va_arg'"],
   ['call void asm "nop", ""()', "'asm'"],
   ['call void @g() [ "deopt"() ]', '"deopt"', "declare void @g()"],
+  ['call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %p) ]', "separate_storage"],
   ["call void @g(i8 0)", "type differs", "declare void @g()"],
   ["call void @g()", "convention", "declare fastcc void @g()"],
   ["call void @g()", "'returns_twice'", "declare void @g() returns_twice"],
