@@ -1,3 +1,4 @@
+const backslash = 0x5c;
 const plainName = /^(?:[-a-zA-Z$._][-\w$.]*|\d+|"\d+")$/;
 
 export function isNumbered(name: string): boolean {
@@ -5,19 +6,26 @@ export function isNumbered(name: string): boolean {
 }
 
 /** The bytes between a pair of quotes, in which `\\` and `\XX` are escapes. */
-export function stringBytes(content: string): number[] {
-  const encoder = new TextEncoder();
-  return content.split(/(\\\\|\\[0-9a-fA-F]{2})/).flatMap((part, index) => {
-    if (index % 2 === 0) return Array.from(encoder.encode(part));
-    return part === "\\\\" ? 0x5c : parseInt(part.slice(1), 16);
-  });
+export function stringBytes(content: string): Uint8Array {
+  const bytes = new TextEncoder().encode(content);
+  let length = 0;
+  for (let index = 0; index < bytes.length; index++) {
+    let byte = bytes[index];
+    if (byte === backslash) {
+      const digits = String.fromCharCode(bytes[index + 1], bytes[index + 2]);
+      if (/^[0-9a-fA-F]{2}$/.test(digits)) [byte, index] = [parseInt(digits, 16), index + 2];
+      else if (bytes[index + 1] === backslash) index++;
+    }
+    bytes[length++] = byte;
+  }
+  return bytes.subarray(0, length);
 }
 
 /** One name for all the ways to spell it. `"7"` keeps its quotes, because it is not the unnamed value 7. */
 export function decodeName(written: string): string {
   if (written[0] !== '"') return written[0] === "0" ? written.replace(/^0+(?=\d+$)/, "") : written;
   const content = written.slice(1, -1);
-  const decoded = new TextDecoder().decode(Uint8Array.from(stringBytes(content)));
+  const decoded = new TextDecoder().decode(stringBytes(content));
   if (decoded.includes("\ufffd")) return content;
   return isNumbered(decoded) ? `"${decoded}"` : decoded;
 }

@@ -56,7 +56,10 @@ export function readConstant(scope: Scope, syntax: ValueSyntax, type: Type): Val
         mismatch(`a string of ${bytes.length} bytes`);
       }
       const values: Value[] = [];
-      const elements = bytes.map((code) => (values[code] ??= { kind: "integer", value: BigInt(code), type: byte }));
+      const elements = Array.from(
+        bytes,
+        (code) => (values[code] ??= { kind: "integer", value: BigInt(code), type: byte }),
+      );
       return { kind: "aggregate", elements, type };
     }
     case "splat":

@@ -35,6 +35,11 @@ test("a lifetime marker in the older form finds its alloca through a cast", () =
   expect(linesOf(ruleOf(moduleOf(body)).source)[2]).toBe("call void @llvm.lifetime.start.p0(ptr %a)");
 });
 
+test("a string's escapes and accents become bytes", () => {
+  const [{ initializer }] = ruleOf(moduleOf("freeze ptr @s", '@s = constant [7 x i8] c"\\\\41\\41é\\"')).source.globals;
+  expect(initializer.elements.map(({ value }) => Number(value))).toEqual([0x5c, 0x34, 0x31, 0x41, 0xc3, 0xa9, 0x5c]);
+});
+
 test("an initializer is kept only where it is sure to hold", () => {
   const top = `@sure = constant ptr @inner // @inner = linkonce_odr constant i8 1 // @weak = weak constant i8 1
     @mutable = global i8 1 // @outside = externally_initialized constant i8 1 // @unused = constant i8 1`;
