@@ -81,13 +81,15 @@ function printPlacement(global: Global | undefined): string {
 }
 
 function printVariable(name: string, global: Global): string {
-  const { initializer, align } = global;
+  const { align } = global;
+  // A variable's first value is not kept, since it says nothing. Any will do to make this a definition.
+  const initializer = global.initializer ? printValue(global.initializer) : global.final && "zeroinitializer";
   const definition = spaced(
     !initializer && (global.mayBeNull ? "extern_weak" : "external"),
     printPlacement(global),
     global.constant ? "constant" : "global",
     typeName(global.type!),
-    initializer && printValue(initializer),
+    initializer,
   );
   return `${name} = ${definition}${align ? `, align ${align}` : ""}`;
 }
