@@ -1,5 +1,5 @@
 import { bitLength } from "../bits";
-import { postOrder, type BitOp, type Term } from "../term";
+import { postOrder, type BitOp, type Op, type Term } from "../term";
 import { conjunctsOf, type Conjunct } from "./conjuncts";
 import { quotientDefinition } from "./facts";
 import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
@@ -15,6 +15,24 @@ export interface Application {
 }
 
 const termLimit = 2000;
+const builderLimit = 50_000;
+
+/** With its first operand extended thus and its second by zeros, each of these is worked out at the narrow width. */
+const commutesWith: Partial<Record<Op, Op>> = { lshr: "zext", ashr: "sext", udiv: "zext", urem: "zext" };
+
+/** These operations go inside an `ite` that is an operand from that place on, where literals may make them easy. */
+const firstSplitOperand: Partial<Record<Op, number>> = {
+  mul: 0,
+  umulo: 0,
+  smulo: 0,
+  shl: 1,
+  lshr: 1,
+  ashr: 1,
+  udiv: 1,
+  sdiv: 1,
+  urem: 1,
+  srem: 1,
+};
 
 /**
  * Rewrites terms into the operations of a bit-serial circuit. Whatever lies beyond those becomes a new variable,
@@ -41,7 +59,7 @@ export class Lowering {
   lower(root: Term): Term {
     const { lowered } = this;
     const pending = postOrder([root], (each) => lowered.has(each));
-    if (pending.length > termLimit) throw new NotGeneric("a very large formula");
+    if (pending.length > termLimit || this.t.size > builderLimit) throw new NotGeneric("a very large formula");
     for (const term of pending) {
       if (lowered.has(term)) continue;
       const result = this.lowerOne(
@@ -75,9 +93,14 @@ export class Lowering {
         const condition = this.lower(term);
         const [variable, other] = equation(conjunct) ?? [];
         if (variable && lowered.get(variable) === variable) lowered.set(variable, this.lower(other));
-        for (const each of [term, condition]) if (each.op !== "const") lowered.set(each, t.boolean(value));
+        for (const each of [term, condition]) this.equate(each, t.boolean(value));
         return value ? condition : t.not(condition);
       });
+  }
+
+  /** Notes a simpler lowered term with the same value. */
+  equate(term: Term, simpler: Term): void {
+    if (term.op !== "const") this.lowered.set(term, simpler);
   }
 
   /** The variable for a term. `onNew` runs only when it is made. */
@@ -107,6 +130,23 @@ export class Lowering {
     const [a, b] = args;
     if (t.atomOf(term)?.kind === "width") return this.opaque("width", [], term);
     if (args.length === 0 || (width === 1 && args.every((arg) => arg.width === 1))) return t.rebuild(term, args);
+    const split = args.findLastIndex((arg, index) => arg.op === "ite" && index >= (firstSplitOperand[op] ?? Infinity));
+    if (split >= 0 && !args.some((arg) => arg.op === "const" && op === "mul")) {
+      const [condition, ...branches] = args[split].args;
+      const [ifSet, ifClear] = branches.map((branch) => this.lower(t.rebuild(term, args.with(split, branch))));
+      return t.ite(condition, ifSet, ifClear);
+    }
+    const extension = commutesWith[op];
+    if (
+      a.op === extension &&
+      b.op === "zext" &&
+      a.args[0].width === b.args[0].width &&
+      t.isNarrower(a.args[0].width, width)
+    ) {
+      const narrow = this.lower(t.make(op as BitOp, a.args[0].width, [a.args[0], b.args[0]]));
+      const widened = this.lower(t.resize(narrow, width, extension === "sext"));
+      return op === "udiv" ? t.ite(t.isZero(b), t.ones(width), widened) : widened;
+    }
     switch (op) {
       case "and":
       case "or":
@@ -117,8 +157,12 @@ export class Lowering {
         return ring.not(a);
       case "add":
       case "sub":
-      case "mul":
         return ring[op](a, b);
+      case "mul": {
+        const [factor, other] = a.op === "const" ? [a, b] : [b, a];
+        const isPowerOfTwo = factor.value > 0n && (factor.value & (factor.value - 1n)) === 0n;
+        return isPowerOfTwo ? this.shifts.literals.shift(other, bitLength(factor.value) - 1) : ring.mul(a, b);
+      }
       case "eq":
       case "ult":
       case "slt":
@@ -161,10 +205,8 @@ export class Lowering {
   }
 
   private product(a: Term, b: Term): Term {
-    const { t, ring } = this;
-    const [choice, other] = a.op === "ite" ? [a, b] : [b, a];
-    if (choice.op === "ite")
-      return t.ite(choice.args[0], ring.mul(choice.args[1], other), ring.mul(choice.args[2], other));
+    const { t } = this;
+    if (a.op === "ite" || b.op === "ite") return this.lower(t.mul(a, b));
     const factors = [a, b].flatMap((each) => this.factors.get(each) ?? each).sort((x, y) => x.id - y.id);
     if (factors.length > 16) throw new NotGeneric("a very long product");
     const key = factors.map((factor) => factor.id).join();
@@ -203,11 +245,6 @@ export class Lowering {
     const { t, ring } = this;
     const signed = op === "sdiv" || op === "srem";
     const isRemainder = op === "urem" || op === "srem";
-    const [x, y] = [a, b].map((each) => (each.op === "zext" ? each.args[0] : undefined));
-    if (!signed && x && x.width === y?.width && t.isNarrower(x.width, a.width)) {
-      const narrow = t.resize(this.divide(op, x, y), a.width);
-      return isRemainder ? narrow : t.ite(t.isZero(y), t.ones(a.width), narrow);
-    }
     const kind = signed ? "sdiv" : "udiv";
     const meaning = t[kind](a, b);
     const quotient =

@@ -56,15 +56,10 @@ export class Relations extends Diagrams {
     return this.store(f, f, RAISE, this.node(this.level(f) & ~1, low, high));
   }
 
-  /** The levels that a diagram tests. */
-  support(root: Diagram): Set<number> {
-    const levels = new Set<number>();
+  /** The level of each node of a diagram. */
+  levels(root: Diagram): number[] {
     const nodes = new Set([root & ~1]);
-    for (const f of nodes) {
-      if (f <= TRUE) continue;
-      levels.add(this.level(f));
-      nodes.add(this.branch(f, false) & ~1).add(this.branch(f, true) & ~1);
-    }
-    return levels;
+    for (const f of nodes) if (f > TRUE) nodes.add(this.branch(f, false) & ~1).add(this.branch(f, true) & ~1);
+    return [...nodes].filter((f) => f > TRUE).map((f) => this.level(f));
   }
 }

@@ -3,6 +3,7 @@ import type { Diagram } from "../diagrams/diagrams";
 import type { Term } from "../term";
 import { NotGeneric } from "./generic-terms";
 import type { Machine } from "./machine";
+import type { Relations } from "./relations";
 
 /** A set of widths from 1 up. After the members of `pattern`, its last `period` entries repeat for ever. */
 export interface PeriodicSet {
@@ -21,6 +22,19 @@ export interface Run {
 }
 
 const stepLimit = 5000;
+const clusterSize = 200;
+
+/** Joins neighbouring relations while they stay small, since each part costs a pass over the states at each step. */
+function clustered(d: Relations, relations: readonly Diagram[]): Diagram[] {
+  const placed = relations.map((relation) => ({ relation, depth: Math.max(0, ...d.levels(relation)) }));
+  const clusters = [TRUE];
+  for (const { relation } of placed.sort((a, b) => a.depth - b.depth)) {
+    const joined = d.and(clusters.at(-1)!, relation);
+    if (d.levels(joined).length > clusterSize) clusters.push(relation);
+    else clusters[clusters.length - 1] = joined;
+  }
+  return clusters;
+}
 
 /** Follows all runs of a machine at once, as the set of states after each number of steps. */
 export class Runs {
@@ -32,10 +46,13 @@ export class Runs {
 
   constructor(private readonly machine: Machine) {
     const { d, latches, invariants, choices, signals, openWidths } = machine;
-    const relations = [TRUE, ...invariants, ...latches.map(({ level, next }) => d.same(d.variable(level + 1), next))];
+    const relations = clustered(d, [
+      ...invariants,
+      ...latches.map(({ level, next }) => d.same(d.variable(level + 1), next)),
+    ]);
     const lastUse = new Map([...signals.values(), ...latches.map(({ level }) => level)].map((level) => [level, 0]));
     relations.forEach((relation, index) => {
-      for (const level of d.support(relation)) if (level % 2 === 0 && !choices.has(level)) lastUse.set(level, index);
+      for (const level of d.levels(relation)) if (level % 2 === 0 && !choices.has(level)) lastUse.set(level, index);
     });
     const spent = relations.map(() => TRUE);
     for (const [level, index] of lastUse) spent[index] = d.and(spent[index], d.variable(level));

@@ -1,5 +1,6 @@
 import type { Term } from "../term";
 import { signedValue, type GenericTerms } from "./generic-terms";
+import { distribute, LiteralShifts } from "./literal-shifts";
 import type { Application, Lowering } from "./lower";
 import type { Ring } from "./ring";
 import { offsetOf } from "./width-comparisons";
@@ -13,6 +14,7 @@ const literalLimit = 256n;
  * Others are pushed inwards and merged, so that equal bits come from the same opaque variable.
  */
 export class Shifts {
+  readonly literals: LiteralShifts;
   private readonly t: GenericTerms;
   private readonly ring: Ring;
   private readonly results = new Map<Term, Term>();
@@ -21,6 +23,7 @@ export class Shifts {
   constructor(private readonly lowering: Lowering) {
     this.t = lowering.t;
     this.ring = lowering.ring;
+    this.literals = new LiteralShifts(lowering);
   }
 
   shl(a: Term, amount: Term): Term {
@@ -31,8 +34,11 @@ export class Shifts {
   }
   ashr(a: Term, amount: Term): Term {
     const { t } = this;
-    const sign = t.ite(this.lowering.lower(t.isNegative(a)), t.ones(a.width), t.zero(a.width));
-    return t.xor(this.lshr(t.xor(a, sign), amount), sign);
+    const isNegative = this.lowering.lower(t.isNegative(a));
+    const sign = t.ite(isNegative, t.ones(a.width), t.zero(a.width));
+    const result = t.xor(this.lshr(t.xor(a, sign), amount), sign);
+    this.lowering.equate(t.isNegative(result), isNegative);
+    return result;
   }
 
   private shift(kind: Direction, a: Term, amount: Term): Term {
@@ -51,34 +57,19 @@ export class Shifts {
   }
 
   private exact(kind: Direction, a: Term, amount: Term): Term | undefined {
-    const { t, ring, lowering } = this;
+    const { t, lowering } = this;
     const { width } = a;
     const zero = t.zero(width);
     if (a === zero) return zero;
     const literal = t.unsignedLiteral(amount);
-    if (literal !== undefined && literal <= literalLimit) {
-      if (literal === 0n) return a;
-      return kind === "shl" ? ring.scale(a, 1n << literal) : this.rightByLiteral(a, amount);
-    }
+    if (literal !== undefined && literal <= literalLimit)
+      return this.literals.shift(a, Number(kind === "shl" ? literal : -literal));
     const position = offsetOf(lowering, amount);
     if (position?.width !== width) return undefined;
     if (position.offset === 0n) return zero;
     if (position.offset !== -1n) return undefined;
     if (kind === "lshr") return t.ite(t.isNegative(a), t.one(width), zero);
     return t.ite(a.op === "const" ? t.boolean((a.value & 1n) === 1n) : t.resize(a, 1), t.signedMin(width), zero);
-  }
-
-  /** The circuit sees low bits first, so it guesses the result and checks it by shifting back. */
-  private rightByLiteral(a: Term, amount: Term): Term {
-    const { t, ring, lowering } = this;
-    return lowering.variableFor(t.lshr(a, amount), (result) => {
-      const lost: Term[] = [];
-      const back = ring.scale(result, 1n << amount.value, (_, left, right) => {
-        if (left === right) lost.push(t.ult(t.not(left), left));
-      });
-      const kept = t.and(a, t.constant(-1n << amount.value, a.width));
-      lowering.definitions.set(result, t.and(t.eq(back, kept), t.not(t.any(lost))));
-    });
   }
 
   /** Two shifts in a row are one shift and a mask. */
@@ -101,11 +92,8 @@ export class Shifts {
   private pushed(kind: Direction, a: Term, amount: Term): Term | undefined {
     const { t, ring } = this;
     const shift = (each: Term): Term => this.shift(kind, each, amount);
-    const [x, y, z] = a.args;
-    if (a.op === "and" || a.op === "or" || a.op === "xor") return t[a.op](shift(x), shift(y));
-    if (a.op === "ite") return t.ite(x, shift(y), shift(z));
-    if (a.op === "not" && kind === "lshr") return t.xor(shift(x), shift(t.ones(a.width)));
-    if (kind === "lshr" || ring.polynomialOf(a).has(a)) return undefined;
+    const inside = a.op === "not" && kind === "shl" ? undefined : distribute(t, a, shift);
+    if (inside || kind === "lshr" || ring.polynomialOf(a).has(a)) return inside;
     return ring.mapMonomials(a, (monomial) => (monomial ? shift(monomial) : this.power(amount)));
   }
 

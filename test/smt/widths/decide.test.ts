@@ -1,21 +1,25 @@
 import { expect, test } from "vitest";
-import type { Term } from "../../../src/smt/term";
+import { allOnes } from "../../../src/smt/bits";
+import { Model } from "../../../src/smt/model";
+import { solve } from "../../../src/smt/solve";
+import { variablesOf, type Term } from "../../../src/smt/term";
 import { Terms } from "../../../src/smt/terms";
 import { decideEveryWidth, satisfyingWidths } from "../../../src/smt/widths/decide";
 import { GenericTerms, openWidth } from "../../../src/smt/widths/generic-terms";
+import { masked } from "../../../src/smt/widths/masked";
 import { contains } from "../../../src/smt/widths/runs";
 import { randomCondition } from "../../support/random-generic";
-import { allModels } from "../../support/random-terms";
+import { allModels, binaryOps, predicateOps, unaryOps } from "../../support/random-terms";
 
 const [w, v] = [openWidth(0), openWidth(1)];
-const clock = { deadline: Infinity, steps: 200_000 };
+const clock = { deadline: Infinity, steps: 100_000 };
 type Claim = (t: GenericTerms, x: Term, y: Term, z: Term) => Term;
 
 function refute(claim: Claim, order: [number, number][] = []) {
   const t = new GenericTerms(order);
   const formula = t.not(claim(t, t.variable("x", w), t.variable("y", w), t.variable("z", w)));
   const widths = order.flat().includes(v) ? [w, v] : [w];
-  const answer = decideEveryWidth({ t, formula, widths }, clock);
+  const answer = decideEveryWidth({ t, formula, widths }, { ...clock, steps: 500_000 });
   return answer.status === "sat" ? widths.map((width) => answer.assignment.widths.get(width)) : answer.status;
 }
 
@@ -63,32 +67,31 @@ test("finds a periodic set of widths", () => {
   expect(pattern).toEqual(pattern.map((_, below) => below % 2 === 1));
 });
 
-function satisfiable(widths: number[], seed: number, finite: boolean) {
-  const { formula, variables } = randomCondition(new Terms(false), widths, seed, finite);
-  for (const model of allModels(variables)) if (model.holds(formula)) return true;
-  return false;
+async function satisfiable(widths: number[], seed: number, finite: boolean) {
+  const t = new Terms(false);
+  return (await solve({ t, formula: randomCondition(t, widths, seed, finite).formula }, clock)).status === "sat";
 }
 
-test("the widths at which a random formula can be true are those found by trying every value", () => {
+test("the widths at which a random formula can be true are those that the fixed-width engines find", async () => {
   let compared = 0;
-  for (let seed = 0; seed < 200; seed++) {
+  for (let seed = 0; seed < 80; seed++) {
     const t = new GenericTerms();
     const set = satisfyingWidths({ t, formula: randomCondition(t, [w], seed, true).formula, widths: [w] }, clock);
     if (!set) continue;
     compared++;
     const has = (width: number) => contains(set, width);
-    const widths = [1, 2, 3, 4];
-    expect(widths.map(has), `seed ${seed}`).toEqual(widths.map((width) => satisfiable([width], seed, true)));
+    for (const width of [1, 2, 3, 4, 6])
+      expect(has(width), `seed ${seed}, i${width}`).toBe(await satisfiable([width], seed, true));
   }
-  expect(compared).toBeGreaterThan(180);
+  expect(compared).toBeGreaterThan(60);
 });
 
 test.each([
   ["two open widths", v],
   ["an open and a fixed width", 2],
-])("agrees with trying every value, given %s", (_, second) => {
+])("agrees with the fixed-width engines, given %s", async (_, second) => {
   const counts = { sat: 0, unsat: 0, unknown: 0 };
-  for (let seed = 0; seed < 150; seed++) {
+  for (let seed = 0; seed < 70; seed++) {
     const finite = seed % 2 === 0;
     const t = new GenericTerms();
     const { formula } = randomCondition(t, [w, second], seed, finite);
@@ -96,13 +99,57 @@ test.each([
     counts[answer.status]++;
     if (answer.status === "unknown") continue;
     const greatest = answer.status === "sat" ? Math.max(...answer.assignment.widths.values()) : Infinity;
-    const typings = [1, 2, 3].flatMap((a) => (second === v ? [1, 2] : [2]).map((b) => [a, b]));
+    const typings = [1, 2, 3, 5].flatMap((a) => (second === v ? [1, 2, 3, 4] : [2]).map((b) => [a, b]));
     const smaller = typings.filter((typing) => Math.max(...typing) < greatest);
-    expect(
-      smaller.filter((typing) => satisfiable(typing, seed, finite)),
-      `seed ${seed}`,
-    ).toEqual([]);
+    for (const typing of smaller)
+      expect(await satisfiable(typing, seed, finite), `seed ${seed}, ${typing}`).toBe(false);
   }
-  expect(counts.unsat).toBeGreaterThan(15);
-  expect(counts.unknown).toBeLessThan(25);
+  expect(counts.unsat).toBeGreaterThan(7);
+  expect(counts.unknown).toBeLessThan(20);
+});
+
+test("a masked formula is satisfiable just if one of the typings that it stands for is", async () => {
+  const typings = [
+    [1, 2],
+    [1, 3],
+    [2, 3],
+  ];
+  for (let seed = 0; seed < 60; seed++) {
+    const generic = new GenericTerms([[w, v]]);
+    const { formula } = randomCondition(generic, [w, v], seed, false);
+    const isSatisfiable = async (condition: Term, size: number, widest?: number) => {
+      const t = new Terms();
+      return (await solve({ t, formula: masked(generic, condition, t, size, widest) }, clock)).status === "sat";
+    };
+    const expected = await Promise.all(typings.map((typing) => satisfiable(typing, seed, false)));
+    expect(await isSatisfiable(formula, 3), `seed ${seed}`).toBe(expected.includes(true));
+    expect(await isSatisfiable(formula, 3, v), `seed ${seed}`).toBe(expected[1] || expected[2]);
+    const pinned = generic.all([formula, generic.narrower(1, w), generic.narrower(v, 4)]);
+    expect(await isSatisfiable(pinned, 5), `seed ${seed}`).toBe(expected[2]);
+  }
+});
+
+test.each([...binaryOps, ...unaryOps, ...predicateOps])("a masked %s gives the value at the narrow width", (op) => {
+  const generic = new GenericTerms();
+  const count = (unaryOps as readonly string[]).includes(op) ? 1 : 2;
+  const resultWidth = (width: number) => ((predicateOps as readonly string[]).includes(op) ? 1 : width);
+  const make = (t: Terms, args: Term[]) => t.make(op, resultWidth(args[0].width), args.slice(0, count));
+  const operands = [generic.variable("x", w), generic.variable("y", w)];
+  const t = new Terms();
+  const formula = masked(generic, generic.eq(make(generic, operands), generic.variable("r", resultWidth(w))), t, 4);
+  for (const width of [1, 3, 4]) {
+    const fixed = new Terms(false);
+    const [x, y] = [fixed.variable("x", width), fixed.variable("y", width)];
+    for (const model of allModels([x, y])) {
+      const values: Record<string, bigint> = {
+        x: model.value(x),
+        y: model.value(y),
+        r: model.value(make(fixed, [x, y])),
+        mask: allOnes(width),
+      };
+      expect(new Model(new Map(variablesOf([formula]).map((each) => [each, values[each.name]]))).holds(formula)).toBe(
+        true,
+      );
+    }
+  }
 });

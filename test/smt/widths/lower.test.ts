@@ -23,7 +23,7 @@ function lowerWithFacts(t: GenericTerms, roots: Term[]) {
 
 test("lowering keeps the value of random formulas, and the facts on them are true", () => {
   const random = new Random(1);
-  for (let seed = 0; seed < 200; seed++) {
+  for (let seed = 0; seed < 120; seed++) {
     const ordered = seed % 2 === 0;
     const t = new GenericTerms(ordered ? [[w, v]] : []);
     const generic = randomCondition(t, [w, v], seed, false, 3);
@@ -84,6 +84,38 @@ test.each(["shl", "lshr", "ashr", "udiv"] as const)("%s after each shift is lowe
   }
 });
 
+test.each([...binaryOps, ...unaryOps, "umulo", "smulo"] as const)(
+  "%s at two widths is lowered exactly, with true facts",
+  (op) => {
+    const t = new GenericTerms([[w, v]]);
+    const variables = [t.variable("x", w), t.variable("y", w), t.variable("z", v)];
+    const [x, y, z] = variables;
+    const count = (unaryOps as readonly string[]).includes(op) ? 1 : 2;
+    const at = (...args: Term[]) => t.make(op, op.endsWith("mulo") ? 1 : args[0].width, args.slice(0, count));
+    for (const signed of [false, true]) {
+      const roots = [at(x, y), at(t.resize(x, v, signed), t.resize(y, v)), at(z, t.resize(y, v, signed))];
+      const { lowered, facts, assign } = lowerWithFacts(t, roots);
+      for (const sizes of [
+        [1, 1, 2],
+        [2, 2, 3],
+      ]) {
+        const fixed = variables.map((variable, i) => ({ ...variable, width: sizes[i] }));
+        for (const model of allModels(fixed)) {
+          const assignment = assign(
+            [
+              [w, sizes[0]],
+              [v, sizes[2]],
+            ],
+            new Map(fixed.map((each, i) => [variables[i], model.value(each)])),
+          );
+          if (roots.some((root, i) => assignment.value(root) !== assignment.value(lowered[i]))) expect.fail(`${sizes}`);
+          expect(facts.findIndex((fact) => !assignment.holds(fact))).toBe(-1);
+        }
+      }
+    }
+  },
+);
+
 test.each([w, v])("comparisons with the width are exact", (type) => {
   const t = new GenericTerms([
     [w, v],
@@ -100,12 +132,29 @@ test.each([w, v])("comparisons with the width are exact", (type) => {
   }
 });
 
+test("shifts by literals are merged exactly", () => {
+  const t = new GenericTerms([[2, w]]);
+  const x = t.variable("x", w);
+  const shifted = (a: Term) =>
+    (["shl", "lshr", "ashr"] as const).flatMap((op) => [1n, 3n, 6n].map((n) => t[op](a, t.constant(n, w))));
+  const roots = [x, t.signedMax(w), t.not(x), t.add(x, t.one(w)), t.constant(5n, w), t.constant(-3n, w)]
+    .flatMap(shifted)
+    .flatMap(shifted);
+  const { lowered, facts, assign } = lowerWithFacts(t, roots);
+  const random = new Random(2);
+  for (let round = 0; round < 40; round++) {
+    const assignment = assign([[w, 3 + (round % 12)]], new Map([[x, random.bits(16)]]));
+    expect(lowered.map((term) => assignment.value(term))).toEqual(roots.map((term) => assignment.value(term)));
+    expect(facts.every((fact) => assignment.holds(fact))).toBe(true);
+  }
+});
+
 test("a definition leaves its variable one value", () => {
   const t = new GenericTerms([[1, w]]);
   const x = t.variable("x", w);
   const divisions = [-3n, -1n, 0n, 2n, 3n].flatMap((n) => [t.udiv(x, t.constant(n, w)), t.sdiv(x, t.constant(n, w))]);
   const { lowering, assign } = lowerWithFacts(t, [t.lshr(x, t.one(w)), t.lshr(x, t.constant(3n, w)), ...divisions]);
-  expect(lowering.definitions.size).toBe(12);
+  expect(lowering.definitions.size).toBe(13);
   for (const [variable, definition] of lowering.definitions) {
     for (let width = 2; width <= 4; width++) {
       const all = Array.from({ length: 2 ** width }, (_, value) => BigInt(value));

@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { check } from "./support";
+
+const lifted = (text: string, path?: string) => check(text, { allWidths: true }, path);
+
+const pair = (parameters: string, source: string, target: string, type = "i8") =>
+  lifted(
+    `define ${type} @src(${parameters}) {; ${source}; }; define ${type} @tgt(${parameters}) {; ${target}; }`,
+    "a.ll",
+  );
+
+test.each([
+  ["255", "-1"],
+  ["-128", "1 << (width(%x) - 1)"],
+  ["127", "~(1 << (width(%x) - 1))"],
+  ["8", "width(%x)"],
+  ["7", "width(%x) - 1"],
+  ["5", "5"],
+  ["-3", "-3"],
+])("reads %s at i8 as %s", async (literal, reading) => {
+  const result = await lifted(`%r = xor i8 %x, ${literal}; =>; %r = xor ${literal}, %x`);
+  expect(result.lifted!.split("\n")[1].replace(/, \((.*)\)$/, ", $1")).toBe(`  %r = xor %x, ${reading}`);
+  expect(result.widths).toBe("all");
+});
+
+test("the verdict is that of the lifted rule, whose text gives the same", async () => {
+  const result = await pair("i8 %x", "%a = lshr i8 %x, 4; %r = lshr i8 %a, 4; ret i8 %r", "ret i8 0");
+  expect(result).toMatchObject({ verdict: "refuted", name: "src", widthProfile: { summary: "fails from i9 up" } });
+  expect(result.counterexample!.source[0].at).toEqual(result.at);
+  expect((await check(result.lifted!)).widthProfile).toEqual(result.widthProfile);
+});
+
+test("casts keep the order of their types", async () => {
+  const result = await pair(
+    "i8 %x",
+    "%r = zext nneg i8 %x to i32; ret i32 %r",
+    "%r = sext i8 %x to i32; ret i32 %r",
+    "i32",
+  );
+  expect(result).toMatchObject({ widths: "all", lifted: "Name: src\n  %r = zext nneg %x\n=>\n  %r = sext %x\n" });
+});
+
+test("noundef on an input stays, and is shown", async () => {
+  const [source, target] = ["%r = mul i8 %x, 2; ret i8 %r", "%r = add i8 %x, %x; ret i8 %r"];
+  expect(await pair("i8 noundef %x", source, target)).toMatchObject({
+    widths: "all",
+    lifted: expect.stringMatching(/^; noundef: %x\n/),
+  });
+  expect((await pair("i8 %x", source, target)).verdict).toBe("refuted");
+});
+
+test.each([
+  ["i8 range(i8 0, 4) %x", "ret i8 %x"],
+  ["ptr %p", "%r = load i8, ptr %p; ret i8 %r"],
+  ["<2 x i4> %x", "%r = bitcast <2 x i4> %x to i8; ret i8 %r"],
+  ["i8 %x", "br label %b; b:; ret i8 %x"],
+])("refuses what cannot be lifted: %s, %s", async (parameters, body) => {
+  expect((await pair(parameters, body, body)).verdict).toBe("unsupported");
+});
