@@ -7,6 +7,8 @@ import { steeringBits } from "./order";
 
 /** One case may take this many diagram steps for each of its gates. */
 const STEPS_PER_GATE = 12;
+/** One case may take this many times its equal share of the steps, so that a hopeless split ends early. */
+const UNEVENNESS = 4;
 /** Steps between looks at the clock. */
 const SLICE = 500_000;
 
@@ -32,7 +34,8 @@ export async function decideByCases(whole: Blasted, steps: number, clock: Clock)
   const amounts = [...steeringBits(whole.terms)].filter(([term]) => term.op === "var");
   let nextPause = steps - SLICE;
 
-  async function split(parent: Blasted, index: number): Promise<Outcome> {
+  /** Gives up when only `floor` steps are left. */
+  async function split(parent: Blasted, index: number, floor: number): Promise<Outcome> {
     if (index === amounts.length) return undefined;
     const [variable, count] = amounts[index];
     const fixed = withForcedBits(parent);
@@ -46,14 +49,16 @@ export async function decideByCases(whole: Blasted, steps: number, clock: Clock)
       const chosen = word.slice();
       open.forEach((place, i) => (chosen[place] = (value >> i) & 1));
       const blasted = withinBudget(() => blast(new Circuit(clock, steps), whole.terms, fixed.set(variable, chosen)));
-      if (!blasted || steps <= 0) return undefined;
+      if (!blasted || steps <= floor) return undefined;
+      const share = (steps - floor) * Math.min(1, UNEVENNESS / (2 ** open.length - value));
+      const caseFloor = steps - share;
       const allowed = Math.min(steps, STEPS_PER_GATE * blasted.circuit.size);
       const direct = decideByDiagrams(blasted, [], allowed, clock);
       steps -= 4 * whole.terms.length + blasted.circuit.requests + allowed - unusedSteps();
-      const outcome = direct ?? (await split(blasted, index + 1));
+      const outcome = direct ?? (await split(blasted, index + 1, caseFloor));
       if (outcome !== "unsat") return outcome;
     }
     return "unsat";
   }
-  return split(whole, 0);
+  return split(whole, 0, 0);
 }
