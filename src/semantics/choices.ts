@@ -1,3 +1,4 @@
+import type { FloatFormat } from "../smt/float/format";
 import { postOrder, type Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import { substituteLanes, termsOf, type Lane } from "./values";
@@ -34,13 +35,15 @@ export interface Choice {
   readonly cell?: Cell;
   /** The terms that a `once` choice is about. */
   readonly about?: readonly Term[];
+  /** Of a choice of a NaN. */
+  readonly format?: FloatFormat;
   /** Values that tend to work. */
   readonly hints?: readonly Term[];
   /** A `once` choice about an undef value may differ for each read of that value, unless a `freeze` holds it. */
   frozen?: boolean;
 }
 
-export type OnceChoice = Pick<Choice, "kind" | "about" | "hints" | "frozen">;
+export type OnceChoice = Pick<Choice, "kind" | "about" | "hints" | "format" | "frozen">;
 
 /** Each use of a register copies the reads behind it, which can double them at every step of a chain. */
 export class TooManyReads extends Error {}

@@ -72,17 +72,6 @@ export class FloatLane {
     return when;
   }
 
-  /** A NaN of another format as one of this, keeping the high bits of its payload. A number stays a number. */
-  private adopt(operand: Term, from: FloatTerms): { isNaN: Term; nan: Term } {
-    const { t, f } = this;
-    const isNaN = from.isNaN(operand);
-    if (from.format === f.format) return { isNaN, nan: operand };
-    const extra = f.format.fraction - from.format.fraction;
-    const fraction = from.fraction(operand);
-    const payload = extra > 0 ? t.concat(fraction, t.zero(extra)) : t.extract(fraction, -extra, f.format.fraction);
-    return { isNaN, nan: t.concat(t.concat(t.isNegative(operand), t.ones(f.format.exponent)), payload) };
-  }
-
   /**
    * Picks the bits of a NaN result: either sign, with no payload, an operand's payload (quieted or not), or one of
    * the machine's own.
@@ -90,17 +79,16 @@ export class FloatLane {
   withAnyNaN(value: Term, operands: readonly Term[], from = this.f): Term {
     const { site, t, f } = this;
     if (f.isNaN(value) === t.false || site.has("nnan")) return value;
-    const sources = operands.map((operand) => this.adopt(operand, from)).filter(({ isNaN }) => isNaN !== t.false);
+    const sources = operands.map((operand) => ({ isNaN: from.isNaN(operand), nan: f.adoptNaN(operand, from.format) })).filter(({ isNaN }) => isNaN !== t.false);
     const propagated = sources.reduceRight((rest, { isNaN, nan }) => t.ite(isNaN, nan, rest), f.defaultNaN());
     const hints = [propagated, ...sources.map(({ nan }) => nan)];
-    const choice = site.choose(f.width, { kind: "NaN", about: [value, ...operands], hints });
-    const fraction = f.fraction(choice);
-    const hasPayloadOf = (nan: Term): Term => t.eq(fraction, f.fraction(nan));
-    const allowed = sources.map(({ isNaN, nan }) => t.and(isNaN, t.or(hasPayloadOf(nan), hasPayloadOf(f.quiet(nan)))));
-    allowed.push(hasPayloadOf(f.defaultNaN()));
+    const choice = site.choose(f.width, { kind: "NaN", about: [value, ...operands], hints, format: f.format });
+    const isQuiet = f.quietBit(choice);
+    const mayComeFrom = (nan: Term): Term =>
+      t.and(t.eq(f.payload(choice), f.payload(nan)), t.implies(f.quietBit(nan), isQuiet));
+    const allowed = [...sources.map(({ isNaN, nan }) => t.and(isNaN, mayComeFrom(nan))), mayComeFrom(f.defaultNaN())];
     if (site.world.settings.extraNaNs) {
-      const isOwn = t.apply(`own NaN payload of ${this.type.name}`, 1, [fraction]);
-      allowed.push(t.and(isOwn, hasPayloadOf(f.quiet(choice))));
+      allowed.push(t.and(isQuiet, t.apply(`own NaN payload of ${this.type.name}`, 1, [f.payload(choice)])));
     }
     return f.withNaN(value, t.ite(t.any(allowed), choice, f.defaultNaN()));
   }

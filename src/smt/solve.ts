@@ -2,7 +2,7 @@ import { WordReasoning } from "./abstraction";
 import { isCostly, isLargeAsGates } from "./abstraction/opaque";
 import { append } from "./arrays";
 import { checkClock, pause, stopped } from "./budget";
-import { decideAbstractly, isCostlyFloat } from "./float/abstraction";
+import { decideAbstractly, invitesAbstraction } from "./float/abstraction";
 import { FunctionElimination } from "./functions";
 import { allows, climb, firstRungs, stages, type Rung } from "./ladder";
 import { Model } from "./model";
@@ -54,8 +54,8 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
     const parts = splitDisjunction(t, formula);
     if (parts.length > 0) return yield* attemptParts(query, parts, options, firstRungs);
   }
-  if (forall.length === 0 && allows(options, "abstraction") && terms.some(isCostlyFloat)) {
-    const answer = await decideAbstractly(t, terms, options);
+  if (forall.length === 0 && allows(options, "abstraction") && terms.some(invitesAbstraction)) {
+    const answer = await decideAbstractly(t, formula, options);
     if (answer) return answer;
   }
   if (bound.some((term) => term.op === "apply")) return lastRung(query, options);

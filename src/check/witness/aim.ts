@@ -40,6 +40,9 @@ function invert(t: Terms, term: Term, goal: Term, index: number): Term[] {
       return [t.resize(term.param === 0 ? goal : t.concat(goal, t.zero(term.param)), own.width)];
     case "concat":
       return [t.extract(goal, index === 0 ? other.width : 0, own.width)];
+    case "fwithsign":
+    case "fwithzero":
+      return [index === 0 ? goal : t.isNegative(goal)];
     case "fneg":
     case "reverse":
       return [t.rebuild(term, [goal])];

@@ -109,7 +109,7 @@ export class Proposer {
       condition,
       new Set(variablesOf(choices.filter((each) => !each.cell || sets.whole))),
     ));
-    const own = aims.get(variable) ?? [];
+    const own = choice.format ? this.nanAims(choice, aims) : (aims.get(variable) ?? []);
     const borrowed = choices
       .filter(isAlike)
       .slice(-4)
@@ -117,9 +117,10 @@ export class Proposer {
     const constants = [t.zero(width), t.ones(width), t.one(width)];
     const cousins = subject && width > 1 ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice)) : [];
     const usual = [...variablesOf(cousins), ...hints];
-    // One bit is better tried at each value than solved for. An early choice seldom shows in the result as it is.
+    // One bit is better tried at each value than solved for, unless it is a float's sign.
+    // An early choice seldom shows in the result as it is.
     const solved =
-      width === 1
+      width === 1 && !kind.endsWith("sign")
         ? [...hints, ...constants, ...own]
         : this.timing.early.has(choice)
           ? [...usual, ...own]
@@ -134,5 +135,15 @@ export class Proposer {
       return term.op !== "var" || (choice && !choice.cell) ? [] : [(choice?.cell?.base ?? term).id];
     });
     return [...new Set(inputs)].sort().join();
+  }
+
+  /** A NaN that only feeds another is best the one that the last must be. If it cannot be, another operand has to. */
+  private nanAims(choice: Choice, aims: ReadonlyMap<Term, Term[]>): Term[] {
+    const f = this.setting.world.t.float(choice.format!);
+    // The others were worked back from a payload alone.
+    const whole = ({ variable }: Choice): Term[] =>
+      (aims.get(variable) ?? []).filter(({ op }) => op !== "zext" && op !== "concat" && op !== "const");
+    const users = this.setting.choices.filter((each) => each.format && each.variable.id >= choice.variable.id);
+    return users.flatMap((user) => whole(user).map((nan) => f.adoptNaN(nan, user.format!))).slice(0, 3);
   }
 }

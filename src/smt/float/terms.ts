@@ -68,6 +68,22 @@ export class FloatTerms {
   exponent(a: Term): Term {
     return this.t.extract(a, this.format.fraction, this.format.exponent);
   }
+  quietBit(a: Term): Term {
+    return this.t.extract(a, this.format.fraction - 1, 1);
+  }
+  /** The fraction below the quiet bit. */
+  payload(a: Term): Term {
+    return this.t.extract(a, 0, this.format.fraction - 1);
+  }
+  /** A NaN of another format as one of this, with its sign and the high bits of its fraction. */
+  adoptNaN(nan: Term, from: FloatFormat): Term {
+    const { t, format } = this;
+    if (from.fraction === format.fraction && from.exponent === format.exponent) return nan;
+    const extra = format.fraction - from.fraction;
+    const old = t.extract(nan, 0, from.fraction);
+    const fraction = extra > 0 ? t.concat(old, t.zero(extra)) : t.extract(old, -extra, format.fraction);
+    return t.concat(t.concat(t.isNegative(nan), t.ones(format.exponent)), fraction);
+  }
   /** Sets the quiet bit. */
   quiet(a: Term): Term {
     return this.t.or(a, this.bits(quietBit(this.format)));
@@ -88,7 +104,7 @@ export class FloatTerms {
     return this.make("fisnan", [a], 1);
   }
   isSignaling(a: Term): Term {
-    return this.t.and(this.isNaN(a), this.t.not(this.t.extract(a, this.format.fraction - 1, 1)));
+    return this.t.and(this.isNaN(a), this.t.not(this.quietBit(a)));
   }
   isInfinite(a: Term): Term {
     return this.eq(this.abs(a), this.infinity());

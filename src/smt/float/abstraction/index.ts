@@ -1,27 +1,27 @@
 import type { Assignment } from "../../circuit/blast";
 import { tabulate } from "../../functions";
 import { climb, type Rung } from "../../ladder";
-import type { Model } from "../../model";
+import { Model } from "../../model";
 import { Problem } from "../../problem";
 import type { Answer, SolveOptions } from "../../solver";
 import { postOrder, type FloatOp, type Op, type Term } from "../../term";
 import type { Terms } from "../../terms";
 import { isNaNConstant, operandsOf, resultOf } from "../rewrite/shapes";
 import { facts, type Opaque } from "./facts";
+import { expandListed } from "./listed";
 import { Nearby } from "./nearby";
 import { relations } from "./relations";
+import { Shrunk } from "./shrink";
 
 const arithmetic = new Set<Op>(["fadd", "fmul", "fdiv", "frem", "fma", "fsqrt", "fscale"]);
 const conversions = new Set<Op>(["fconvert", "ffromint", "ftoint", "fround"]);
 
-export const isCostlyFloat = ({ op }: Term): boolean => arithmetic.has(op) || conversions.has(op);
+const isCostly = ({ op }: Term): boolean => arithmetic.has(op) || conversions.has(op);
 
-const rungs: readonly Rung[] = [
-  ["diagrams", 3_000],
-  ["sat", 60_000],
-  ["diagrams", 100_000],
-  ["sat", 1_500_000],
-];
+/** Whether the term is a float operation that is worth abstracting or shrinking. */
+export const invitesAbstraction = (term: Term): boolean => isCostly(term) || term.op === "fwithnan";
+
+const rungs: readonly Rung[] = JSON.parse(process.env.R!);
 
 const tiers = 3;
 const mostRounds = 24;
@@ -61,16 +61,18 @@ class Abstraction {
     let [formula] = t.substitute([original], variables);
     const nearby = new Nearby(this.terms);
     for (let round = 0; round < mostRounds; round++) {
-      const answer =
-        formula === t.false ? undefined : await climb(new Problem(t, formula, [], options), rungs, options);
-      if (formula === t.false || answer?.status === "unsat") return { status: "unsat", engine: "abstraction" };
+      if (formula === t.false) return { status: "unsat", engine: "abstraction" };
+      const shrunk = new Shrunk(t, formula);
+      const answer = await climb(new Problem(t, shrunk.formula, [], options), rungs, options);
+      if (answer?.status === "unsat") return { status: "unsat", engine: "abstraction" };
       if (answer?.status !== "sat") return undefined;
+      const solution = new Model(shrunk.restore(answer.model.variables));
       const complete = (values: Assignment): Model =>
-        tabulate(values, this.applications, (term) => answer.model.value(variables.get(term)!));
-      const exact = complete(answer.model.variables);
+        tabulate(values, this.applications, (term) => solution.value(variables.get(term)!));
+      const exact = complete(solution.variables);
       if (exact.holds(original)) return { status: "sat", engine: "abstraction", model: exact };
-      const broken = this.brokenBy(answer.model);
-      const model = nearby.search(answer.model, broken.length === 0 ? 96 : round === 1 ? 12 : 0, complete);
+      const broken = this.brokenBy(solution);
+      const model = nearby.search(solution, broken.length === 0 ? 96 : round === 1 ? 12 : 0, complete);
       if (model) return { status: "sat", engine: "testing", model };
       if (broken.length === 0) return undefined;
       formula = t.all([formula, ...broken]);
@@ -124,15 +126,12 @@ class Abstraction {
 }
 
 /**
- * Tries to decide a formula without quantifiers, given as its terms with arguments first, by facts about its float
- * operations in place of their circuits. Conversions have much smaller circuits, so a second try keeps them exact.
+ * Tries to decide a formula without quantifiers by facts about its float operations in place of their circuits.
+ * Conversions have much smaller circuits, so a second try keeps them exact.
  */
-export async function decideAbstractly(
-  t: Terms,
-  terms: readonly Term[],
-  options: SolveOptions,
-): Promise<Answer | undefined> {
-  const answer = await new Abstraction(t, terms, isCostlyFloat).decide(options);
+export async function decideAbstractly(t: Terms, formula: Term, options: SolveOptions): Promise<Answer | undefined> {
+  const terms = postOrder([expandListed(t, formula)]);
+  const answer = await new Abstraction(t, terms, isCostly).decide(options);
   if (answer || ![arithmetic, conversions].every((kind) => terms.some(({ op }) => kind.has(op)))) return answer;
   return new Abstraction(t, terms, ({ op }) => arithmetic.has(op)).decide(options);
 }

@@ -3,7 +3,7 @@ import type { Term } from "../../term";
 import { roundings } from "../format";
 import { floatOperands } from "../operations";
 import type { FloatTerms } from "../terms";
-import { magnitudeOf, opIn, signOf, valueOf } from "../views";
+import { magnitudeOf, numberOf, opIn, signOf, valueOf } from "../views";
 import { isNaNConstant, isNegation, operandsOf, resultOf, sameSigning } from "./shapes";
 
 /** Constants last, and otherwise the older term first. */
@@ -86,6 +86,7 @@ export const operandRewrites: readonly Rewrite[] = [
       const [p, q] = [unnegated(f, x), unnegated(f, y)];
       const negated = p === q ? p !== x && q !== y : inOrder(p, q)[0] === p ? p !== x : q !== y;
       if (!negated && x === a && y === b) return undefined;
+      if (!negated && x === numberOf(f, a) && y === numberOf(f, b)) return f.add(x, y);
       const core = negated ? f.neg(f.add(f.neg(x), f.neg(y))) : f.add(x, y);
       return f.plain(f.withZeroSign(core, t.and(signOf(f, a), signOf(f, b))));
     },
@@ -94,6 +95,7 @@ export const operandRewrites: readonly Rewrite[] = [
       "(f.add (f.neg a) (f.neg a))",
       "(f.add (f.withZeroSign a p) (f.withNaN b a))",
       "(f.add (f.withSign a (not p)) 1.0)",
+      "(f.add (f.withNaN a b) b)",
       "(f.add a -0.0)",
     ],
     declines: ["(f.add a (f.neg b))", "(f.add a -1.0)"],
@@ -121,7 +123,7 @@ export const operandRewrites: readonly Rewrite[] = [
       const [from, f] = [operandsOf(t, term), resultOf(t, term)];
       const of = (operand: Term): Term => t.rebuild(term, [operand, ...term.args.slice(1)]);
       const value = valueOf(from, a);
-      if (value !== a) return f.withZeroSign(of(value), signOf(from, a));
+      if (value !== a) return value === numberOf(from, a) ? of(value) : f.withZeroSign(of(value), signOf(from, a));
       const op = opIn(from, a);
       if (term.op === "fsqrt" || (op !== "fneg" && op !== "fabs" && op !== "fwithsign")) return undefined;
       const rounding = roundings[term.mode];
