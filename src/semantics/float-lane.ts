@@ -79,7 +79,9 @@ export class FloatLane {
   withAnyNaN(value: Term, operands: readonly Term[], from = this.f): Term {
     const { site, t, f } = this;
     if (f.isNaN(value) === t.false || site.has("nnan")) return value;
-    const sources = operands.map((operand) => ({ isNaN: from.isNaN(operand), nan: f.adoptNaN(operand, from.format) })).filter(({ isNaN }) => isNaN !== t.false);
+    const sources = operands
+      .map((operand) => ({ isNaN: from.isNaN(operand), nan: f.adoptNaN(operand, from.format) }))
+      .filter(({ isNaN }) => isNaN !== t.false);
     const propagated = sources.reduceRight((rest, { isNaN, nan }) => t.ite(isNaN, nan, rest), f.defaultNaN());
     const hints = [propagated, ...sources.map(({ nan }) => nan)];
     const choice = site.choose(f.width, { kind: "NaN", about: [value, ...operands], hints, format: f.format });

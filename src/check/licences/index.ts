@@ -53,7 +53,7 @@ class Licensing {
       if (loose.status === "refuted") decision = loose;
     }
     if (!reason) return decision;
-    return decision.status === "unknown" ? { ...decision, reason } : { ...decision, notes: [asSentence(reason)] };
+    return decision.status === "unknown" ? { status: "unknown", reason } : { ...decision, notes: [asSentence(reason)] };
   }
 
   /** Checks the rewritten source against the target. Its licences are spent, so they cast no doubt. */

@@ -12,8 +12,7 @@ function withoutSuffixes(name: string): string {
   return name.slice(0, end);
 }
 
-const mathIntrinsic =
-  /^llvm\.(?:a?sin|a?cos|a?tan|atan2|sinh|cosh|tanh|sincos|powi?|exp|exp2|exp10|log|log2|log10|modf)$/;
+const mathIntrinsic = /^llvm\.(?:asin|acos|a?tan|atan2|sinh|cosh|tanh|sincos|modf)$/;
 
 const pure: FunctionAttributes = {
   willreturn: true,

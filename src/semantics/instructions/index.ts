@@ -3,6 +3,7 @@ import { controlInstructions } from "./control";
 import type { Definition } from "./definition";
 import { floatInstructions } from "./float";
 import { floatExtremes } from "./float-extremes";
+import { floatFunctions } from "./float-functions";
 import { ruleFunctions } from "./functions";
 import { integerInstructions } from "./integer";
 import { integerIntrinsics } from "./integer-intrinsics";
@@ -19,6 +20,7 @@ export const instructions: Readonly<Record<string, Definition>> = Object.assign(
   integerIntrinsics,
   floatInstructions,
   floatExtremes,
+  floatFunctions,
   casts,
   selectionInstructions,
   vectorInstructions,

@@ -56,8 +56,8 @@ export const valid = [
     "declare void @llvm.memset.p0i8.i64(i8* nocapture writeonly, i8, i64, i32, i1) argmemonly",
   ],
   [
-    "%r = call float @llvm.sin.f32(float %f)",
-    "%r = call float @llvm.sin.f32(float %f) willreturn nounwind nofree nosync speculatable memory(none)",
+    "%r = call float @llvm.tan.f32(float %f)",
+    "%r = call float @llvm.tan.f32(float %f) willreturn nounwind nofree nosync speculatable memory(none)",
   ],
   [
     "call void @llvm.memcpy.inline.p0.p0.i8(ptr %p, ptr %p, i8 0, i1 0)",

@@ -283,7 +283,7 @@ describe("faults", () => {
   });
 
   test.each([
-    "%r = call @llvm.sin(%x)",
+    "%r = call @llvm.tan(%x)",
     "%r = call i8 @f(%x) convergent",
     "%r = tail call i8 @f(%x)",
     "unreachable // %r = %x",

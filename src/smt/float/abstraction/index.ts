@@ -21,7 +21,12 @@ const isCostly = ({ op }: Term): boolean => arithmetic.has(op) || conversions.ha
 /** Whether the term is a float operation that is worth abstracting or shrinking. */
 export const invitesAbstraction = (term: Term): boolean => isCostly(term) || term.op === "fwithnan";
 
-const rungs: readonly Rung[] = JSON.parse(process.env.R!);
+const rungs: readonly Rung[] = [
+  ["diagrams", 1_500],
+  ["sat", 300_000],
+  ["diagrams", 100_000],
+  ["sat", 1_500_000],
+];
 
 const tiers = 3;
 const mostRounds = 24;

@@ -39,7 +39,9 @@ class Field {
   restore(value: bigint): bigint {
     const low = value & allOnes(this.size - this.saved);
     const [old, place] = this.marks.findLast(([, each]) => each <= low)!;
-    return ((value >> BigInt(this.size - this.saved)) << BigInt(this.size)) | ((old + low - place) & allOnes(this.size));
+    return (
+      ((value >> BigInt(this.size - this.saved)) << BigInt(this.size)) | ((old + low - place) & allOnes(this.size))
+    );
   }
 }
 
@@ -54,7 +56,8 @@ function meeting(term: Term): { args: readonly Term[]; passes: boolean; size: nu
   if (floatMoves.has(op) || floatTests.has(op)) {
     return { args: floatOperands(term), passes: floatMoves.has(op), size: operandFormat(term).fraction - 1 };
   }
-  if (op === "eq" || op === "ult" || op === "slt") return { args, passes: false, size: a.width - (op === "slt" ? 1 : 0) };
+  if (op === "eq" || op === "ult" || op === "slt")
+    return { args, passes: false, size: a.width - (op === "slt" ? 1 : 0) };
   if (op === "ite") return { args: args.slice(1), passes: true, size: term.width };
   if (op === "extract") return { args, passes: term.param === 0, size: term.param || term.width };
   if (op === "concat") return { args: [b], passes: true, size: b.width };
