@@ -57,14 +57,21 @@ export const arithmeticRewrites: readonly Rewrite[] = [
     declines: ["(add (sub x y) x)", "(add (sub 3 x) y)"],
   },
   {
-    name: "subtract-from-constant",
+    name: "subtract-negation",
+    on: ["sub"],
+    to: (t, _, a, b) => isNegation(b) && t.add(a, b.args[1]),
+    fires: ["(sub x (sub 0 y))"],
+    declines: ["(sub x (sub 1 y))"],
+  },
+  {
+    name: "offset-leaves-difference",
     on: ["sub"],
     to(t, _, a, b) {
-      if (isNegation(b)) return t.add(a, b.args[1]);
-      return isConstant(a) && hasConstant(b, "add") && t.sub(t.sub(a, b.args[1]), b.args[0]);
+      if (hasConstant(a, "add")) return t.add(t.sub(a.args[0], b), a.args[1]);
+      return hasConstant(b, "add") && t.sub(t.sub(a, b.args[0]), b.args[1]);
     },
-    fires: ["(sub x (sub 0 y))", "(sub 3 (add x 2))"],
-    declines: ["(sub x (sub 1 y))", "(sub y (add x 2))"],
+    fires: ["(sub (add x 1) y)", "(sub x (add y 2))"],
+    declines: ["(sub (add x z) y)"],
   },
   {
     name: "multiply-by-power-of-two",
@@ -90,6 +97,23 @@ export const arithmeticRewrites: readonly Rewrite[] = [
     },
     fires: ["(udiv x 1)", "(udiv x 4)", "(urem x 1)", "(urem x 4)"],
     declines: ["(udiv x 0)", "(udiv x 6)"],
+  },
+  {
+    name: "divide-by-more-than-half",
+    on: ["udiv", "urem"],
+    to(t, { op, width }, a, b) {
+      if (!isConstant(b) || b.value < topBit(width)) return undefined;
+      return op === "udiv" ? t.resize(t.ule(b, a), width) : t.ite(t.ult(a, b), a, t.sub(a, b));
+    },
+    fires: ["(udiv x -1)", "(urem x -3)"],
+    declines: ["(udiv x max)"],
+  },
+  {
+    name: "equal-to-negation",
+    on: ["eq"],
+    to: eitherOrder((t, _, a, b) => isNegation(a) && !isConstant(b) && t.isZero(t.add(a.args[1], b))),
+    fires: ["(eq (sub 0 x) y)"],
+    declines: ["(eq (sub 1 x) y)"],
   },
   {
     name: "signed-divide-by-one",
