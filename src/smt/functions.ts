@@ -23,23 +23,39 @@ export function tabulate(
   return model;
 }
 
-/** Splits a term into a base, if it has one, and a constant offset. */
-function splitOffset(term: Term): [Term | undefined, bigint] {
-  if (term.op === "const") return [undefined, term.value];
-  const constant = term.op === "add" ? term.args.findIndex((arg) => arg.op === "const") : -1;
-  return constant < 0 ? [term, 0n] : [term.args[1 - constant], term.args[constant].value];
+/** The low `width` bits of a term, as a base if it has one plus a constant. */
+interface Offset {
+  readonly base: Term | undefined;
+  readonly width: number;
+  readonly constant: bigint;
+}
+
+/** Looks at the lowest field only, which in an address is the place within the object. */
+function offsetOf(term: Term): Offset {
+  const { op, args, width } = term;
+  if (op === "zext" || op === "concat") return offsetOf(args[args.length - 1]);
+  if (op === "const") return { base: undefined, width, constant: term.value };
+  const hasConstant = op === "add" && args[1].op === "const";
+  return { base: hasConstant ? args[0] : term, width, constant: hasConstant ? args[1].value : 0n };
+}
+
+/** Whether two bases agree on the bits that both have. */
+const sameBase = (a: Term | undefined, b: Term | undefined): boolean =>
+  a === b || (a?.op === "extract" && a.param === 0 && a.args[0] === b);
+
+function offsetsDiffer(a: Offset, b: Offset): boolean {
+  if (a.width > b.width) return offsetsDiffer(b, a);
+  return sameBase(a.base, b.base) && BigInt.asUintN(a.width, a.constant - b.constant) !== 0n;
 }
 
 interface Call {
   readonly args: readonly Term[];
-  readonly offsets: readonly [Term | undefined, bigint][];
+  readonly offsets: readonly Offset[];
   readonly result: Term;
 }
 
-const callOf = (args: readonly Term[], result: Term): Call => ({ args, offsets: args.map(splitOffset), result });
-
-const surelyDiffer = (a: Call, b: Call): boolean =>
-  a.offsets.some(([base, offset], i) => base === b.offsets[i][0] && offset !== b.offsets[i][1]);
+const callOf = (args: readonly Term[], result: Term): Call => ({ args, offsets: args.map(offsetOf), result });
+const surelyDiffer = (a: Call, b: Call): boolean => a.offsets.some((offset, i) => offsetsDiffer(offset, b.offsets[i]));
 
 /** Replaces uninterpreted functions by variables, one for each application. */
 export class FunctionElimination {

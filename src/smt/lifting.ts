@@ -3,7 +3,7 @@ import type { Terms } from "./terms";
 
 /** Operations with few enough gates that a copy for each case costs little. */
 const copyable = new Set<Op>(
-  "not and or xor add sub eq ult slt uaddo saddo ssubo extract concat zext sext".split(" ") as Op[],
+  "not and or xor add sub eq ult slt uaddo saddo ssubo extract concat zext sext apply".split(" ") as Op[],
 );
 const MOST_CASES = 16;
 

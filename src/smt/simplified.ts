@@ -5,7 +5,7 @@ import type { Model } from "./model";
 import { postOrder, type Term } from "./term";
 import type { Terms } from "./terms";
 
-/** Easier forms of a formula without functions, which have a solution just when it has one. */
+/** Easier forms of a formula, which have a solution just when it has one. */
 export class Simplified {
   readonly forWords: Term;
   /** The same again, in the shape that suits the engines that work on bits. */

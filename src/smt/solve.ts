@@ -19,6 +19,8 @@ const LARGE = 200;
 /** In quick queries, for an allowance. None covers the later stages. */
 const FIRST_STAGE_COST = 40;
 
+const isApplication = ({ op }: Term): boolean => op === "apply";
+
 function draw({ allowance }: SolveOptions, queries: number): void {
   if (allowance && (allowance.queries -= queries) < 0) throw stopped;
 }
@@ -58,12 +60,9 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
     const answer = await decideAbstractly(t, formula, options);
     if (answer) return answer;
   }
-  if (bound.some((term) => term.op === "apply")) return lastRung(query, options);
-  if (terms.some((term) => term.op === "apply"))
-    return yield* attemptWithFunctions({ t, formula, forall }, terms, options);
+  if (bound.some(isApplication)) return lastRung(query, options);
 
-  if (forall.length === 0 && terms.some(isLargeAsGates)) rungs = rungs.filter(([method]) => method === "testing");
-  const quick = await climb(new Problem(t, formula, forall, options, terms), rungs, options);
+  const quick = await tryQuickly({ t, formula, forall }, terms, rungs, options);
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula) : [];
   if (parts.length > 0) return yield* attemptParts(query, parts, options, []);
@@ -72,9 +71,27 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   return yield* takeTurns(cases.map((each) => attemptSimplified({ t, formula: each, forall }, options)));
 }
 
+async function tryQuickly(
+  query: Required<Query>,
+  terms: Term[],
+  rungs: readonly Rung[],
+  options: SolveOptions,
+): Promise<Answer | undefined> {
+  const { t, formula, forall } = query;
+  if (forall.length === 0 && terms.some(isLargeAsGates)) rungs = rungs.filter(([method]) => method === "testing");
+  if (rungs.length === 0) return undefined;
+  if (!terms.some(isApplication)) return climb(new Problem(t, formula, forall, options, terms), rungs, options);
+  const functions = new FunctionElimination(t, terms);
+  const answer = await climb(new Problem(t, functions.loose(), forall, options), rungs, options);
+  return answer && confirmLoose(query, functions, answer);
+}
+
 async function* attemptSimplified({ t, formula, forall }: Required<Query>, options: SolveOptions): Attempt {
   const simplified = new Simplified(t, formula, forall.length > 0);
-  const answer = yield* attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options), options);
+  const terms = postOrder([simplified.forBits]);
+  const answer = yield* postOrder([simplified.forWords]).some(isApplication)
+    ? attemptWithFunctions({ t, formula: simplified.forBits, forall }, terms, options)
+    : attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options, terms), options);
   return answer.status === "sat" ? { ...answer, model: simplified.complete(answer.model) } : answer;
 }
 
@@ -110,18 +127,26 @@ function dependents(terms: readonly Term[], variables: readonly Term[]): Term[] 
 }
 
 async function* attemptWithFunctions(query: Required<Query>, terms: Term[], options: SolveOptions): Attempt {
-  const { t, formula, forall } = query;
+  const { t, forall } = query;
   const functions = new FunctionElimination(t, terms);
   if (functions.mayCollide()) {
-    const { value: first } = await attempt({ t, formula: functions.loose(), forall }, options, true).next();
-    if (first?.status === "unsat") return first;
-    if (first?.status === "sat" && forall.length === 0) {
-      const model = functions.model(first.model.variables);
-      if (model.holds(formula)) return { ...first, model };
-    }
+    const { value } = await attemptSimplified({ t, formula: functions.loose(), forall }, options).next();
+    const answer = value && confirmLoose(query, functions, value);
+    if (answer) return answer;
   }
-  const answer = yield* attempt({ t, formula: functions.exact(options), forall }, options, true);
+  const answer = yield* attempt({ t, formula: functions.exact(options), forall }, options, false);
   return answer.status === "sat" ? { ...answer, model: functions.model(answer.model.variables) } : answer;
+}
+
+/** What an answer for the loose form of a query says of the query. */
+function confirmLoose(
+  { formula, forall }: Required<Query>,
+  functions: FunctionElimination,
+  answer: Answer,
+): Answer | undefined {
+  if (answer.status !== "sat") return answer.status === "unsat" ? answer : undefined;
+  const model = functions.model(answer.model.variables);
+  return forall.length === 0 && model.holds(formula) ? { ...answer, model } : undefined;
 }
 
 /** The checker asks again each time that it has mended one part, so the others are remembered. */

@@ -1,19 +1,31 @@
+import { append } from "../arrays";
 import { withinBudget, type Clock } from "../budget";
 import { blast, type Blasted } from "../circuit/blast";
-import { Circuit, FALSE, type Word } from "../circuit/circuit";
+import { Circuit, FALSE, type Literal, type Word } from "../circuit/circuit";
 import { steeringBits } from "../diagrams/order";
 import type { Term } from "../term";
 
 const LOW_BITS = 2;
+/** A slice of a variable that is this wide is narrowed as a value of its own. */
+const FIELD = 8;
 
 /** The circuit for values with a few free bits at each end and one for all between. Most of its gates fold away. */
 export function narrowCircuit({ circuit, terms, inputs }: Blasted, clock: Clock): Blasted | undefined {
   const steering = steeringBits(terms);
+  const starts = new Map<Term, number[]>();
+  for (const { op, args, param, width } of terms) {
+    if (op === "extract" && args[0].op === "var" && width >= FIELD) append(starts, args[0], param);
+  }
   const patterns = new Map<Term, Word>();
   for (const [variable, word] of inputs) {
     const isAmount = steering.has(variable);
-    const narrow = (bit: number, i: number): number =>
-      i < LOW_BITS || i === word.length - 1 ? bit : isAmount ? FALSE : word[LOW_BITS];
+    const fields = new Set(starts.get(variable));
+    let start = 0;
+    const narrow = (bit: Literal, i: number): Literal => {
+      if (fields.has(i)) start = i;
+      const isEnd = i < start + LOW_BITS || i === word.length - 1 || fields.has(i + 1);
+      return isEnd ? bit : isAmount ? FALSE : word[start + LOW_BITS];
+    };
     patterns.set(variable, word.map(narrow));
   }
   return withinBudget(() => blast(new Circuit(clock, circuit.requests), terms, patterns));
