@@ -14,7 +14,7 @@ function formatsOf({ op, args, width, param, mode }: Term): FloatFormat[] {
   return op === "ffromint" ? [formatOf(width, param)] : [formatOf(args[0].width, param)];
 }
 
-function specialFloats(format: FloatFormat): bigint[] {
+export function specialFloats(format: FloatFormat): bigint[] {
   const infinity = infinityBits(format);
   const numbers = [2n, 4n, 1n, 3n, 6n, 5n].map((significand) =>
     encode(format, { negative: false, significand, exponent: -1 }),

@@ -1,6 +1,7 @@
 import type { CheckHooks, CheckOptions } from "../check/options";
 import type { Result, Suggestion } from "../check/result";
 import type { Rule } from "../ir/rule";
+import { preconditionRepairs } from "./precondition";
 import { editRepairs, firstRepair } from "./repair";
 import { Search } from "./search";
 import { ruleOf } from "./text";
@@ -50,5 +51,7 @@ export async function suggest(
   const found: Suggestion[] = [];
   onStage?.("trying flags and freezes");
   for await (const each of editRepairs(search)) found.push(each);
+  onStage?.("learning a precondition");
+  for await (const each of preconditionRepairs(search)) found.push(each);
   return found;
 }

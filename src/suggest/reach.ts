@@ -17,7 +17,7 @@ export interface Unknown {
   readonly lanes: readonly Term[];
 }
 
-/** A rule at one typing, on inputs that are neither undef nor poison. */
+/** A rule at one typing. Unless asked for, no input is undef or poison. */
 export interface Instance {
   readonly encoding: Encoding;
   readonly symbols: readonly Unknown[];
@@ -26,10 +26,10 @@ export interface Instance {
   readonly matters: Term;
 }
 
-export function instanceOf(search: Search, rule: Rule, typing: Typing): Instance {
+export function instanceOf(search: Search, rule: Rule, typing: Typing, withUndef = false): Instance {
   const t = new Terms();
-  const settings = { ...settingsFor(rule, search.options, typing), undefInputs: false, poisonInputs: false };
-  const encoding = encode(t, rule, settings);
+  const settings = settingsFor(rule, search.options, typing);
+  const encoding = encode(t, rule, withUndef ? settings : { ...settings, undefInputs: false, poisonInputs: false });
   const { world, precondition, sourceResult, source } = encoding;
   const isPoison =
     sourceResult?.lanes.length && source.calls.length === 0

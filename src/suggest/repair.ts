@@ -11,7 +11,7 @@ const mostPairs = 150;
 export const summaryOf = (edits: readonly Edit[]): string => edits.map(({ summary }) => summary).join(", and ");
 
 /** Whether the candidate leaves one value to an input that had more. Such a rule is true, but no repair. */
-async function pinsAnInput(search: Search, { witness }: Proof): Promise<boolean> {
+export async function pinsAnInput(search: Search, { witness }: Proof): Promise<boolean> {
   const count = (await forcedIn(search, witness)).length;
   if (count === 0) return false;
   const before = await witnessOf(search, search.rule, search.sampleTypings(search.rule));

@@ -60,7 +60,11 @@ export class Search {
   sampleTypings(rule: Rule): Typing[] {
     const { widths } = this.options;
     const small = typingsOf(rule, widths?.toSorted((a, b) => a - b).slice(0, smallWidths.length) ?? smallWidths);
-    return small.length > 0 ? small : typingsOf(rule, widths);
+    return small.length > 0 ? small : this.allTypings(rule);
+  }
+
+  allTypings(rule: Rule): Typing[] {
+    return typingsOf(rule, this.options.widths);
   }
 
   /** Whether the candidate, which has the rule's open types, holds at the telling typings. */
