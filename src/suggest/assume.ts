@@ -92,6 +92,7 @@ export function withAssumptions(rule: Rule, condition: Condition): Func {
     { ...rule, symbols: [], observed: [] },
     {
       ...source,
+      returnType: voidType,
       parameters: known.map((each) => ({ ...each, attributes: {} })),
       blocks: [{ label: source.blocks[0].label, instructions: assumptions }],
     },
