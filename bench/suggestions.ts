@@ -22,7 +22,8 @@ const pathsOf = (...patterns: string[]): string[] => globSync(patterns, { cwd: c
 const rulesOf = (entries: Entry[]): Rule[] => entries.flatMap((entry) => (entry.kind === "rule" ? [entry.rule] : []));
 const label = (rule: Rule): string => `${rule.at.file.split("/").at(-1)} ${rule.name}`;
 const isChosen = (rule: Rule): boolean => new RegExp(only).test(label(rule));
-const pairAt = (path: string): Rule[] => rulesOf(parse({ before: file(path), after: file(path.replace(".src.", ".tgt.")) }));
+const pairAt = (path: string): Rule[] =>
+  rulesOf(parse({ before: file(path), after: file(path.replace(".src.", ".tgt.")) }));
 
 async function check(rule: Rule, options: Options = {}): Promise<Result> {
   const [result] = await verify([{ kind: "rule", rule: { ...rule, expectRefuted: false } }], options);
@@ -49,8 +50,13 @@ async function repairs(): Promise<void> {
 /** The mutant's target, less one flag, is the original's. */
 function addsOnlyAFlag(original: Rule, mutant: Rule): boolean {
   const [before, after] = [original, mutant].map(({ target }) => instructionsOf(target));
-  const added = after.flatMap((each, i) => each.flags.filter((flag) => before[i] && !flagsOf(before[i]).includes(flag)));
-  const words = (rule: Rule): string[] => textOf(rule)?.split(/\s+/).filter((word) => word !== added[0]) ?? [];
+  const added = after.flatMap((each, i) =>
+    each.flags.filter((flag) => before[i] && !flagsOf(before[i]).includes(flag)),
+  );
+  const words = (rule: Rule): string[] =>
+    textOf(rule)
+      ?.split(/\s+/)
+      .filter((word) => word !== added[0]) ?? [];
   return added.length === 1 && words(original).join() === words(mutant).join();
 }
 
@@ -72,7 +78,9 @@ async function flags(): Promise<void> {
 }
 
 function isOnConstantsAlone({ precondition }: Rule): boolean {
-  const asksOfRegisters = /%/.test(precondition ? printCondition(precondition).replace(/width\(%[\w.]+\)|%u? /gi, "") : "");
+  const asksOfRegisters = /%/.test(
+    precondition ? printCondition(precondition).replace(/width\(%[\w.]+\)|%u? /gi, "") : "",
+  );
   let hasConstant = false;
   for (const test of testsOf(precondition)) visitValue(test, ({ kind }) => (hasConstant ||= kind === "symbol"));
   return hasConstant && !asksOfRegisters;
@@ -81,9 +89,15 @@ function isOnConstantsAlone({ precondition }: Rule): boolean {
 /** Whether the learnt precondition holds wherever the original does and the source is defined, at widths up to 8. */
 async function isImplied(original: Rule, learnt: Rule, result: Result): Promise<boolean> {
   const parts = conjunctsOf(original.precondition);
-  const text = textOf(original)!.replace(/^Pre: (.*)$/m, (_, own) => `Pre: (${own}) && (${printCondition(learnt.precondition!)})`);
+  const text = textOf(original)!.replace(
+    /^Pre: (.*)$/m,
+    (_, own) => `Pre: (${own}) && (${printCondition(learnt.precondition!)})`,
+  );
   const both = ruleOf(text, "opt")!;
-  const [given, wanted] = [conjunctsOf(both.precondition).slice(0, parts.length), conjunctsOf(both.precondition).slice(parts.length)];
+  const [given, wanted] = [
+    conjunctsOf(both.precondition).slice(0, parts.length),
+    conjunctsOf(both.precondition).slice(parts.length),
+  ];
   const search = new Search(both, result, defaultVerifyOptions, 600, {});
   for (const typing of typingsOf(both, [1, 2, 3, 4, 5, 6, 7, 8])) {
     const judge = new Judge(search, instanceOf(search, { ...both, precondition: joined("and", given) }, typing), false);
@@ -101,7 +115,8 @@ async function preconditions(): Promise<void> {
     if ((await check(rule)).verdict !== "proved") continue;
     const bare = ruleOf(textOf({ ...rule, precondition: undefined }) ?? "", "opt");
     const verdict = bare && (await check(bare)).verdict;
-    const result = bare && verdict === "refuted" ? await check(bare, { suggest: true, suggestTimeout: 9.5 }) : undefined;
+    const result =
+      bare && verdict === "refuted" ? await check(bare, { suggest: true, suggestTimeout: 9.5 }) : undefined;
     let outcome = verdict === "proved" ? "needs none" : "none found";
     for (const { kind, rule: text } of result && result.ms <= 10_000 ? (result.suggestions ?? []) : []) {
       if (kind !== "precondition" || outcome === "as weak") continue;

@@ -83,7 +83,7 @@ class EveryWidth {
   async run(): Promise<Finding> {
     const { rule, options, loop } = this;
     const finding = (await this.runGeneric()) ?? (await loop.run(typingsOf(rule, options.widths), this.maskedProofs()));
-    return finding.verdict === "refuted" ? this.withProfile(finding) : finding;
+    return finding.verdict === "refuted" && !options.skipProfile ? this.withProfile(finding) : finding;
   }
 
   private async runGeneric(): Promise<Finding | undefined> {

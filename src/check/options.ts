@@ -27,6 +27,8 @@ export interface CheckOptions {
   readonly targetUnroll: number;
   /** Prove each proved rule again with Z3 alone and no rewriting. */
   readonly crossCheck: boolean;
+  /** Leave out the widths at which a refuted rule holds, for a caller that only wants the verdict. */
+  readonly skipProfile?: boolean;
   readonly solverPath?: string;
   /** The rungs that may be used; by default all. */
   readonly engines?: readonly Engine[];

@@ -52,6 +52,5 @@ export async function suggest(
   onStage?.("trying flags and freezes");
   for await (const each of editRepairs(search)) found.push(each);
   onStage?.("learning a precondition");
-  for await (const each of preconditionRepairs(search)) found.push(each);
-  return found;
+  return [...found, ...(await preconditionRepairs(search, found.length > 0))];
 }

@@ -26,10 +26,16 @@ export interface Instance {
   readonly matters: Term;
 }
 
-export function instanceOf(search: Search, rule: Rule, typing: Typing, withUndef = false): Instance {
+export type Indefinite = "nothing" | "poison" | "poison or undef";
+
+export function instanceOf(search: Search, rule: Rule, typing: Typing, inputsMayBe: Indefinite = "nothing"): Instance {
   const t = new Terms();
   const settings = settingsFor(rule, search.options, typing);
-  const encoding = encode(t, rule, withUndef ? settings : { ...settings, undefInputs: false, poisonInputs: false });
+  const encoding = encode(t, rule, {
+    ...settings,
+    undefInputs: settings.undefInputs && inputsMayBe === "poison or undef",
+    poisonInputs: settings.poisonInputs && inputsMayBe !== "nothing",
+  });
   const { world, precondition, sourceResult, source } = encoding;
   const isPoison =
     sourceResult?.lanes.length && source.calls.length === 0

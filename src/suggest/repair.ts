@@ -56,10 +56,11 @@ export async function firstRepair(search: Search, counterexample: Counterexample
 }
 
 /** Edits that can only make the target more defined, so that more of them never hurt. */
-export const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...freezes(rule)];
+const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...freezes(rule)];
 
 /** As few of the edits as make the rule pass the screen, with the earlier preferred. Undefined if all do not. */
 export async function fewestOf(search: Search, rule: Rule, edits: readonly Edit[]): Promise<Edit[] | undefined> {
+  if (rule !== search.rule && (await search.passesScreen(rule))) return [];
   if (!(await search.passesScreen(applyAll(rule, edits)))) return undefined;
   let kept = [...edits];
   for (const edit of edits.toReversed()) {

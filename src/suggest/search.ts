@@ -18,6 +18,8 @@ import { diffOf, ruleOf, textOf, unlessRefused } from "./text";
 /** No literal in a precondition that is made here rules out a wider type than these. */
 const smallWidths = [1, 2, 3, 4, 5, 6, 7, 8];
 
+const sideQueries = 300;
+
 /** A candidate that is proved from its text, and is not vacuous. */
 export interface Proof {
   readonly rule: Rule;
@@ -41,7 +43,7 @@ export class Search {
     seconds: number,
     private readonly hooks: CheckHooks,
   ) {
-    this.options = { ...options, crossCheck: false, allWidths: false };
+    this.options = { ...options, crossCheck: false, allWidths: false, skipProfile: true };
     const { engines, solverPath } = options;
     this.prover = new Prover({ ...hooks, deadline: performance.now() + 1000 * seconds, engines, solverPath });
     this.telling = [result.counterexample?.typing ?? this.sampleTypings(rule)[0]];
@@ -51,9 +53,13 @@ export class Search {
     return this.prover.isOutOfTime;
   }
 
-  /** A side question, which is not worth much of the budget. */
+  /** For side questions, which are not worth the costly rungs. */
+  cheapProver(): Prover {
+    return this.prover.withShare(0.3).with({ allowance: this.hooks.allowance ?? { queries: sideQueries } });
+  }
+
   ask(t: Terms, formula: Term): Promise<Answer> {
-    return this.prover.withShare(0.15).ask({ t, formula });
+    return this.cheapProver().ask({ t, formula });
   }
 
   /** The rule's typings with small widths if it has any, since a wide rule can have very many. */
@@ -86,20 +92,21 @@ export class Search {
   }
 
   /** Checks a rule under the original's options, within a share of the time that is left. */
-  check(rule: Rule, share = 0.7, widths = this.options.widths): Promise<Result> {
+  check(rule: Rule, share = 0.65, widths = this.options.widths): Promise<Result> {
     const timeout = (share * (this.prover.options.deadline - performance.now())) / 1000;
     return checkRule(rule, { ...this.options, timeout, widths }, this.hooks);
   }
 
   /** Prints the candidate, and proves what that text says. A refutation adds to the telling typings. */
-  async prove(candidate: Rule): Promise<Proof | undefined> {
+  async prove(candidate: Rule, onFailure?: (result: Result) => void): Promise<Proof | undefined> {
     const text = textOf(candidate);
     const rule = text && ruleOf(text, candidate.language);
     const typings = rule && unlessRefused(() => this.sampleTypings(rule));
     if (!typings || typings.length < this.sampleTypings(this.rule).length || this.isOver) return undefined;
     const result = await this.check(rule);
     if (result.counterexample) this.addTelling(rule, result.counterexample.typing);
-    if (result.verdict !== "proved" || (this.result.widths === "all" && result.widths !== "all")) return undefined;
+    if (result.verdict !== "proved") return void onFailure?.(result);
+    if (this.result.widths === "all" && result.widths !== "all") return undefined;
     const witness = await witnessOf(this, rule, typings);
     return witness && { rule, text, witness };
   }

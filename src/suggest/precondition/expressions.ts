@@ -159,6 +159,9 @@ function widthOf(rule: Rule, type: Type, leaf: Value | undefined): Value {
   return applied("width", [leaf ?? valueOfOpenType(rule, scalar.index)], type);
 }
 
+/** For comparing widths. It is not printed, and the text then gets a type in which nothing wraps. */
+export const wideType: Type = { kind: "integer", width: 32 };
+
 /** Something that has the open type, for `width` to ask about. */
 export function valueOfOpenType(rule: Rule, index: number): Value {
   const { label } = rule.openTypes[index];

@@ -1,21 +1,22 @@
-import type { Suggestion } from "../../check/result";
+import type { Result, Suggestion } from "../../check/result";
 import { variantsOf } from "../../check/variants";
 import type { Condition, Rule } from "../../ir/rule";
 import { typeName } from "../../ir/types";
 import { joined } from "../../rules/opt/conditions";
 import { printCondition } from "../../rules/opt/print";
 import { withAssumptions } from "../assume";
-import { applyAll, type Edit } from "../edits";
-import { fewestOf, harmlessEdits, pinsAnInput, summaryOf } from "../repair";
+import { applyAll, freezes, type Edit } from "../edits";
+import type { Indefinite } from "../reach";
+import { fewestOf, pinsAnInput, summaryOf } from "../repair";
 import { mapValue } from "../rewriting";
 import type { Proof, Search } from "../search";
-import { conjunctsOf, mapTests } from "../values";
-import { conditionOf, costOf, Learner, type Formula } from "./learner";
+import { applied, compared, conjunctsOf, literal, mapTests, test } from "../values";
+import { valueOfOpenType, wideType } from "./expressions";
+import { conditionOf, Learner, type Formula } from "./learner";
 import type { Aim } from "./stage";
 
 const attempts = 4;
-/** Beside a formula that costs more than this, its first alternative is offered too. */
-const longCost = 9;
+const fairShare = 0.15;
 
 /** The rule with one more precondition. */
 export function requiring(rule: Rule, condition: Condition): Rule {
@@ -51,6 +52,8 @@ export interface Learnt {
   readonly share: number;
   /** A sentence on how much the precondition keeps. */
   readonly strength: string;
+  /** It also bounds the widths, to those that could be proved in time. */
+  readonly isBounded?: boolean;
 }
 
 async function strengthOf(learner: Learner, rule: Rule, formula: Formula, share: number): Promise<string> {
@@ -65,60 +68,99 @@ async function strengthOf(learner: Learner, rule: Rule, formula: Formula, share:
   return `It is the weakest precondition at ${isShort ? listed.join(", ") : `each of the ${names.length} typings tried`}`;
 }
 
-async function proved(search: Search, learner: Learner, rule: Rule, formula: Formula): Promise<Learnt | undefined> {
-  const condition = conditionOf(formula);
-  const narrowed = requiring(rule, condition);
-  const edits = (await search.passesScreen(narrowed))
-    ? []
-    : await fewestOf(
-        search,
-        narrowed,
-        harmlessEdits(rule).filter(({ kind }) => kind === "freeze"),
-      );
-  const proof = edits && (await search.prove(applyAll(narrowed, edits)));
-  if (!proof) return undefined;
-  const share = learner.shareOf(formula);
-  return { proof, condition, edits, share, strength: await strengthOf(learner, rule, formula, share) };
+/** The widest usual width that a proof which ran out of time passed with room to spare, as a precondition. */
+function widthBound(rule: Rule, { verdict, widths }: Result): Condition | undefined {
+  if (verdict !== "unknown" || typeof widths !== "object") return undefined;
+  const bound = [32, 16, 8].find((width) => widths.includes(width + width / 4));
+  const types = rule.openTypes.flatMap(({ wide, kinds }, index) => (!wide && kinds.includes("integer") ? [index] : []));
+  const isWithin = (index: number): Condition =>
+    test(compared("sle", applied("width", [valueOfOpenType(rule, index)], wideType), literal(bound!, wideType)));
+  return bound ? joined("and", types.map(isWithin)) : undefined;
 }
 
-/** The weakest precondition that is found and proved for the rule, after a shorter one if it is long. */
+async function proved(
+  search: Search,
+  learner: Learner,
+  rule: Rule,
+  formula: Formula,
+  mayBound: boolean,
+): Promise<Learnt | undefined> {
+  const condition = conditionOf(formula);
+  const narrowed = requiring(rule, condition);
+  const edits = await fewestOf(search, narrowed, freezes(rule));
+  if (!edits) return undefined;
+  const candidate = applyAll(narrowed, edits);
+  const share = learner.shareOf(formula);
+  let bound: Condition | undefined;
+  const proof = await search.prove(candidate, (result) => (bound = mayBound ? widthBound(rule, result) : undefined));
+  if (proof) return { proof, condition, edits, share, strength: await strengthOf(learner, rule, formula, share) };
+  const bounded = bound && (await search.prove(requiring(candidate, bound)));
+  const strength = "The bound on the width is there only because the proof beyond it ran out of time";
+  return (
+    bounded && {
+      proof: bounded,
+      condition: joined("and", [condition, bound!]),
+      edits,
+      share,
+      strength,
+      isBounded: true,
+    }
+  );
+}
+
+/** Proved preconditions for the rule: a short one, then a weaker one if there is any. */
 export async function learnPreconditions(search: Search, rule: Rule, aim: Aim): Promise<Learnt[]> {
   const variants = variantsOf(rule).map((each) => each.rule);
   let failing = variants[0];
   for (const variant of variants.length > 1 ? variants : [])
     if (!(await search.passesScreen(variant))) failing = variant;
   const learner = new Learner(search, failing, aim);
+  let best: Learnt[] = [];
   for (let attempt = 0; attempt < attempts; attempt++) {
-    const formula = await learner.learn(0.4);
-    if (!formula) break;
     const known = search.telling.length;
-    const [main] = formula.map((atoms) => [atoms]).sort((a, b) => learner.shareOf(b) - learner.shareOf(a));
-    const short = formula.length > 1 ? await proved(search, learner, rule, main) : undefined;
-    const full = search.telling.length === known ? await proved(search, learner, rule, formula) : undefined;
-    if (full) return short && costOf(formula) > longCost && short.share >= 0.5 ? [short, full] : [full];
-    if (search.telling.length === known || attempt === attempts - 1) return short ? [short] : [];
+    const found: Learnt[] = [];
+    for (const formula of await learner.learn(0.35)) {
+      const learnt = await proved(search, learner, rule, formula, found.length + best.length === 0);
+      if (learnt) found.push(learnt);
+      if (!learnt || learnt.isBounded) break;
+    }
+    if (found.length > 0) best = found;
+    if (search.telling.length === known || search.isOver) break;
+    (await learner.stageAt(search.telling[0])).isThorough = true;
   }
-  return [];
+  return best;
 }
 
-/** Repairs by a precondition: on constants and widths if that will do, and else on what is known of the inputs. */
-export async function* preconditionRepairs(search: Search): AsyncGenerator<Suggestion> {
-  const { rule } = search;
-  const aims: Aim[] = [
-    ...(rule.symbols.length + rule.openTypes.length > 0 ? [{ withInputs: false, withUndef: true }] : []),
-    ...(rule.source.parameters.length > 0 ? [{ withInputs: true, withUndef: false }] : []),
-    ...(rule.symbols.length > 0 ? [{ withInputs: false, withUndef: false }] : []),
+/** What to try in turn. Widths alone come last, since a rule that holds only at `i1` is rarely what was meant. */
+function aimsFor({ symbols, source, openTypes, language }: Rule): Aim[] {
+  const aims = (when: boolean, withInputs: boolean, ...kinds: Indefinite[]): Aim[] =>
+    when ? kinds.map((inputsMayBe) => ({ withInputs, inputsMayBe })) : [];
+  const hasInputs = source.parameters.length > 0;
+  return [
+    ...aims(symbols.length > 0, false, "poison or undef", "nothing"),
+    ...aims(hasInputs, true, "nothing"),
+    ...aims(hasInputs && language === "opt", true, "poison"),
+    ...aims(symbols.length === 0 && openTypes.length > 0, false, "poison or undef"),
   ];
-  let hasFound = false;
-  for (const aim of aims) {
-    if (search.isOver || (hasFound && !aim.withInputs)) return;
-    for (const { proof, condition, edits, strength } of await learnPreconditions(search, rule, aim)) {
+}
+
+/** Repairs by a precondition, up to the first kind that keeps a fair share. The rest only serve if nothing else does. */
+export async function preconditionRepairs(search: Search, hasOthers: boolean): Promise<Suggestion[]> {
+  const { rule } = search;
+  let lastResort: { share: number; suggestions: Suggestion[] } | undefined;
+  for (const aim of aimsFor(rule)) {
+    if (search.isOver) break;
+    const suggestions: Suggestion[] = [];
+    let best = 0;
+    for (const { proof, condition, edits, strength, share, isBounded } of await learnPreconditions(search, rule, aim)) {
       if (aim.withInputs && (await pinsAnInput(search, proof))) continue;
-      const kind = ["precondition", ...new Set(edits.map((edit) => edit.kind))].join("+");
+      const kinds = ["precondition", ...new Set(edits.map((edit) => edit.kind)), ...(isBounded ? ["width-bound"] : [])];
       const clauses = [clauseFor(rule, condition), summaryOf(edits)].filter(Boolean).join(", and ");
-      yield search.suggestion(kind, `${clauses}. ${strength}`, proof);
-      hasFound = true;
+      suggestions.push(search.suggestion(kinds.join("+"), `${clauses}. ${strength}`, proof));
+      best = Math.max(best, /^width\(\S+\) == 1$/.test(printCondition(condition)) ? 0 : share);
     }
-    if (hasFound && rule.symbols.length > 0) return;
+    if (best >= fairShare) return suggestions;
+    if (suggestions.length > 0 && best > (lastResort?.share ?? -1)) lastResort = { share: best, suggestions };
   }
+  return hasOthers ? [] : (lastResort?.suggestions ?? []);
 }

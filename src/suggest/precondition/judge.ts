@@ -83,10 +83,11 @@ export class Judge {
   }
 
   /** Decides the rule where `within` holds. */
-  async ruleWithin(within: Term): Promise<Ruling> {
+  async ruleWithin(within: Term, isThorough = false): Promise<Ruling> {
     const { encoding } = this.instance;
     const narrowed = { ...encoding, precondition: this.t.and(encoding.precondition, within) };
-    const outcome = await refine(narrowed, this.search.prover.withShare(0.15), this.search.options.undef === "whole");
+    const prover = isThorough ? this.search.prover.withShare(0.3) : this.search.cheapProver();
+    const outcome = await refine(narrowed, prover, this.search.options.undef === "whole");
     return outcome.status === "refuted" ? outcome.model : outcome.status === "proved" ? "holds" : "unknown";
   }
 
@@ -99,7 +100,7 @@ export class Judge {
     if (this.isExact) return model;
     for (const group of goals.groups) {
       const refutation = { status: "refuted", encoding: instance.encoding, goals, group, model } as const;
-      if (await isCounterexample(refutation, model, search.prover.withShare(0.15))) return model;
+      if (await isCounterexample(refutation, model, search.cheapProver())) return model;
     }
     return this.ruleWithin(this.isAt(point));
   }

@@ -61,34 +61,42 @@ export class Learner {
     return this.stages.flatMap(({ examples }) => examples);
   }
 
-  /** Whether it is new. */
-  async addStage(typing: Typing): Promise<boolean> {
+  /** The stage for a typing, which is made if it is new. */
+  async stageAt(typing: Typing): Promise<Stage> {
     const key = (of: Typing): string => of.map(typeName).join();
-    if (this.stages.some((stage) => key(stage.typing) === key(typing))) return false;
+    const known = this.stages.find((stage) => key(stage.typing) === key(typing));
+    if (known) return known;
     const stage = new Stage(this.search, this.rule, typing, this.aim);
     await stage.seed(this.stages.length === 0 ? 96 : 32);
     if (!stage.examples.some(({ good }) => good)) await stage.findMissed(undefined);
     this.stages.push(stage);
-    return true;
+    return stage;
   }
 
-  /** The formula that admits the most, within a share of the time that is left. */
-  async learn(share: number): Promise<Formula | undefined> {
+  /** Within a share of the time that is left: the formula that says the most for its length, then any weaker one. */
+  async learn(share: number): Promise<Formula[]> {
     const { search, rule, aim, typings } = this;
     this.deadline = search.prover.withShare(share).options.deadline;
     const hasOnlyWidths = !aim.withInputs && leavesOf(rule, false).length === 0;
     const first = hasOnlyWidths ? search.allTypings(rule).slice(0, 64) : typings.slice(0, firstStages);
-    for (const typing of [...first, ...search.telling]) if (!this.isOver) await this.addStage(typing);
+    for (const typing of [...first, ...search.telling]) if (!this.isOver) await this.stageAt(typing);
     const found: Formula[] = [];
     for (const [pass, cost] of passes.entries()) {
       if (this.isOver) break;
-      const formula = await this.cover(
-        (this.tables[pass] ??= new Table(vocabularyOf(rule, aim.withInputs, typings, cost))),
-      );
-      if (formula.length > 0) found.push(formula);
-      if (formula.length === 1 && formula[0].length <= 2 && this.missedBy(formula) === 0) break;
+      this.tables[pass] ??= new Table(vocabularyOf(rule, aim.withInputs, typings, cost));
+      const formula = await this.cover(this.tables[pass], pass === 0 ? 0.4 : 1);
+      if (formula.length === 0) continue;
+      found.push(formula, ...formula.map((atoms) => [atoms]));
+      if (costOf(formula) <= passes[1] && this.missedBy(formula) === 0) break;
     }
-    return found.sort((a, b) => this.missedBy(a) - this.missedBy(b) || costOf(a) - costOf(b))[0];
+    const all = this.missedBy([]);
+    const rated = found.map((formula) => ({ formula, loss: this.missedBy(formula) / all, cost: costOf(formula) }));
+    const bestAt = (price: number): Formula[] =>
+      rated
+        .toSorted((a, b) => a.loss - b.loss + price * (a.cost - b.cost))
+        .slice(0, 1)
+        .map(({ formula }) => formula);
+    return [...new Set([...bestAt(0.015), ...bestAt(1e-6)])];
   }
 
   /** The share of the sampled good points that the formula admits, with each stage counted by its points. */
@@ -118,11 +126,12 @@ export class Learner {
   }
 
   /** Adds alternatives one by one, each for the good points that the others miss. */
-  private async cover(table: Table): Promise<Formula> {
+  private async cover(table: Table, share: number): Promise<Formula> {
+    const end = performance.now() + share * (this.deadline - performance.now());
     let formula: Formula = [];
     // Analyses answer "yes" or "don't know", and an assumption with alternatives is of no use to them.
     const most = this.aim.withInputs ? 1 : mostAlternatives;
-    for (let step = 0; step < most + 2 && !this.isOver; step++) {
+    for (let step = 0; step < most + 2 && !this.isOver && performance.now() < end; step++) {
       if (formula.length > 0 && this.missedBy(formula) === 0 && !(await this.findMissed(formula))) break;
       const atoms = await this.conjunction(table, formula.length < most ? formula : []);
       const placings = atoms

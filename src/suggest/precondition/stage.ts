@@ -2,7 +2,7 @@ import type { Condition, Rule } from "../../ir/rule";
 import type { Typing } from "../../ir/types";
 import { Model } from "../../smt/model";
 import { variablesOf, type Term } from "../../smt/term";
-import { instanceOf } from "../reach";
+import { instanceOf, type Indefinite } from "../reach";
 import type { Search } from "../search";
 import { Block, blockSize, inBlocks, type Point } from "./block";
 import { Judge } from "./judge";
@@ -12,8 +12,8 @@ import { Sampler } from "./sampler";
 export interface Aim {
   /** The inputs, as well as the constants and the widths. */
   readonly withInputs: boolean;
-  /** Also failures that need an undef or poison input. Without it, those are left to a `freeze`. */
-  readonly withUndef: boolean;
+  /** What the inputs may be besides plain values. Failures that need more are left to a `freeze`. */
+  readonly inputsMayBe: Indefinite;
 }
 
 /** Labelled points, by masks. Those at which the source is always UB or poison are of no account, and are left out. */
@@ -33,6 +33,8 @@ const solverRounds = 40;
 export class Stage {
   readonly judge: Judge;
   readonly examples: Examples[] = [];
+  /** Set once a full proof has failed here, so that cheap queries no longer do. */
+  isThorough = false;
   private readonly strictJudge?: Judge;
   private readonly sampler: Sampler;
   private readonly labels = new Map<string, boolean | undefined>();
@@ -46,11 +48,12 @@ export class Stage {
     private readonly search: Search,
     rule: Rule,
     readonly typing: Typing,
-    { withInputs, withUndef }: Aim,
+    { withInputs, inputsMayBe }: Aim,
   ) {
     const instance = instanceOf(search, rule, typing);
     this.judge = new Judge(search, instance, withInputs);
-    if (withUndef) this.strictJudge = new Judge(search, instanceOf(search, rule, typing, true), withInputs);
+    if (inputsMayBe !== "nothing")
+      this.strictJudge = new Judge(search, instanceOf(search, rule, typing, inputsMayBe), withInputs);
     const { world } = instance.encoding;
     const unknowns = [...instance.symbols, ...(withInputs ? instance.inputs : [])];
     this.sampler = new Sampler(unknowns.flatMap(({ value }) => world.scalars(world.resolve(value.type))));
@@ -65,7 +68,7 @@ export class Stage {
   /** Whether the rule holds under the condition, as far as can be told. If not, there are now examples that show it. */
   async accepts(condition: Condition): Promise<boolean> {
     for (const judge of [this.judge, this.strictJudge]) {
-      const ruling = await judge?.ruleWithin(judge.truthOf(condition));
+      const ruling = await judge?.ruleWithin(judge.truthOf(condition), this.isThorough);
       if (!(ruling instanceof Model)) continue;
       const point = judge!.pointIn(ruling);
       this.labels.set(point.join(), false);

@@ -1,10 +1,10 @@
 import type { Value } from "../../ir/code";
 import type { Condition, Rule } from "../../ir/rule";
-import { boolean, integer, typeName, type Typing } from "../../ir/types";
+import { boolean, typeName, type Typing } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
 import { inputsOf, isOfKind, resultsOf } from "../rewriting";
 import { applied, compared, literal, test } from "../values";
-import { familiesOver, valueOfOpenType, type Expression, type Family } from "./expressions";
+import { familiesOver, valueOfOpenType, wideType, type Expression, type Family } from "./expressions";
 
 export interface Atom {
   readonly condition: Condition;
@@ -147,14 +147,12 @@ function analysisAtoms(rule: Rule, families: readonly Family[]): Atom[] {
 
 /** Comparisons of widths with one another, and with the given bounds. */
 function widthPairs(rule: Rule, bounds: readonly number[]): Pair[] {
-  // Printed without a type, these get one in which nothing wraps.
-  const type = integer(32);
   const widths = rule.openTypes.flatMap(({ wide, kinds }, index) => {
     const asked = wide ? [] : kinds.join() === "float" ? ["width", "fpMantissaWidth"] : ["width"];
-    return asked.map((op) => applied(op, [valueOfOpenType(rule, index)], type));
+    return asked.map((op) => applied(op, [valueOfOpenType(rule, index)], wideType));
   });
   return widths.flatMap((left, i) => [
-    ...bounds.map((bound) => ({ left, right: literal(bound, type), cost: 3.4 })),
+    ...bounds.map((bound) => ({ left, right: literal(bound, wideType), cost: 3.4 })),
     ...widths.slice(i + 1).map((right) => ({ left, right, cost: 3.6 })),
   ]);
 }
