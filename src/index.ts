@@ -29,6 +29,8 @@ export interface Options extends Partial<VerifyOptions>, ReadOptions {
   readonly signal?: AbortSignal;
   /** Called with each result as it comes. */
   readonly onProgress?: (progress: Progress) => void;
+  /** Called as each stage of a search for suggestions begins. */
+  readonly onStage?: (stage: string) => void;
 }
 
 /** Quick rules never wait for anything, so without a pause this often no timer could run, and none could abort. */
@@ -49,7 +51,7 @@ export function parse(input: Input, options: ReadOptions = {}): Entry[] {
 
 /** A result for each rule, in order. Bad input gives `error` results; bad options reject. */
 export async function verify(input: Input | Entry[], options: Options = {}): Promise<Result[]> {
-  const { signal, onProgress, func, srcFn, tgtFn, ...given } = options;
+  const { signal, onProgress, onStage, func, srcFn, tgtFn, ...given } = options;
   const complete = completeOptions(given);
   const entries = Array.isArray(input) ? input : parse(input, { func, srcFn, tgtFn });
   const addExcerpt = excerpter(Array.isArray(input) ? [] : filesOf(input));
@@ -61,7 +63,7 @@ export async function verify(input: Input | Entry[], options: Options = {}): Pro
       paused = performance.now();
     }
     signal?.throwIfAborted();
-    const result = addExcerpt(await verifyEntry(entry, complete, { signal }));
+    const result = addExcerpt(await verifyEntry(entry, complete, { signal, onStage }));
     results.push(result);
     onProgress?.({ result, finished: results.length, total: entries.length });
   }

@@ -110,6 +110,8 @@ export interface Result {
   readonly notes: readonly string[];
   readonly counterexample?: Counterexample;
   readonly suggestions?: readonly Suggestion[];
+  /** A test file for InstCombine, if one was asked for. */
+  readonly tests?: string;
   /** How many queries each rung decided. */
   readonly engines: Readonly<Record<string, number>>;
 }

@@ -24,9 +24,11 @@ const checking = {
 
 const suggesting = {
   suggest: { help: "search for repairs to refuted rules, and improvements to proved ones" },
+  generalize: { help: "turn the literals of proved rules into symbolic constants" },
+  "emit-tests": { value: "DIR", help: "save an InstCombine test file for each proved rule" },
   "suggest-timeout": {
     value: "SECONDS",
-    help: `time for that search on one rule (default ${defaults.suggestTimeout})`,
+    help: `time for a search on one rule (default ${defaults.suggestTimeout})`,
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Worker } from "node:worker_threads";
 import type { Result } from "../check/result";
+import { stages } from "../suggest/options";
 import { timeLimit } from "../verify/options";
 import { Board } from "./board";
 import type { Input } from "./inputs";
@@ -120,9 +121,9 @@ export class Pool {
     const now = performance.now();
     let current: string | undefined;
     for (const member of this.members) {
-      const { [cell.input]: input, [cell.task]: task } = member.doing;
+      const { [cell.input]: input, [cell.task]: task, [cell.stage]: stage } = member.doing;
       if (member.doing.join() !== member.seen.state) member.seen = { state: member.doing.join(), since: now };
-      current ??= this.ledger.labelOf(input, task)?.name;
+      current ??= this.ledger.labelOf(input, task)?.name.concat(stage === none ? "" : `: ${stages[stage]}`);
       if (task === none || now - member.seen.since < timeLimit(this.settings.options) * 1000 + graceMs) continue;
       member.fault ??= "ran out of time and was stopped";
       void member.worker.terminate();

@@ -2,8 +2,11 @@ import type { Result } from "../check/result";
 import type { Input } from "./inputs";
 import type { Settings } from "./settings";
 
-/** The cells of a worker's `doing`. `checks` rises with each parse and each check, and `line` is the rule's. */
-export const cell = { input: 0, task: 1, checks: 2, line: 3 } as const;
+/**
+ * The cells of a worker's `doing`. `checks` rises with each parse and each check, `line` is the rule's, and `stage`
+ * is that of the search for suggestions.
+ */
+export const cell = { input: 0, task: 1, checks: 2, line: 3, stage: 4 } as const;
 /** In a cell, no input or no task. */
 export const none = -1;
 

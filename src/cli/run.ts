@@ -33,6 +33,7 @@ export async function checkAndReport(
   const printsText = settings.format === "text" || settings.output !== undefined;
   const text = printsText ? new TextReport({ color: terminal.color, detail: settings.detail }) : undefined;
   const saveModule = settings.emitLl ? emitter(settings.emitLl, ".ll") : undefined;
+  const saveTests = settings.emitTests === undefined ? undefined : emitter(settings.emitTests, ".test.ll");
   const saveQuery = settings.emitSmt ? emitter(settings.emitSmt, ".smt2") : undefined;
   const results: Result[] = [];
   let queries = 0;
@@ -43,6 +44,7 @@ export async function checkAndReport(
     onResult(result) {
       results.push(result);
       if (text) terminal.print(text.add(result));
+      if (result.tests) saveTests?.(result.name, result.tests);
       if (result.counterexample?.ll) saveModule?.(result.name, result.counterexample.ll);
     },
     onProgress: ({ results: count, share }, current = "") =>

@@ -25,6 +25,7 @@ export interface Settings {
   readonly detail: TextStyle["detail"];
   readonly stats: boolean;
   readonly emitLl?: string;
+  readonly emitTests?: string;
   readonly emitSmt?: string;
 }
 
@@ -123,6 +124,8 @@ function verifyOptionsOf(values: FlagValues): VerifyOptions {
     crossCheck: !!values["cross-check"],
     solverPath: readFlag(values, "solver", program),
     suggest: !!values.suggest,
+    generalize: !!values.generalize,
+    emitTests: values["emit-tests"] !== undefined,
     suggestTimeout: readFlag(values, "suggest-timeout", positive("seconds")) ?? defaults.suggestTimeout,
   };
 }
@@ -157,6 +160,7 @@ export function settingsOf(values: FlagValues): Settings {
     detail: values.quiet ? "quiet" : values.verbose ? "verbose" : "normal",
     stats: !!values.stats,
     emitLl: values["emit-ll"],
+    emitTests: values["emit-tests"],
     emitSmt: values["emit-smt"],
   };
 }

@@ -29,7 +29,8 @@ export async function watch(
 ): Promise<void> {
   if (paths.includes("-")) throw new Failure("--watch needs files, not standard input");
   const isEmitted = ({ files }: Input): boolean =>
-    settings.emitLl !== undefined && resolve(files[0].path).startsWith(resolve(settings.emitLl) + sep);
+    (settings.emitLl !== undefined && resolve(files[0].path).startsWith(resolve(settings.emitLl) + sep)) ||
+    (settings.emitTests !== undefined && files[0].path.endsWith(".test.ll"));
   const look = async (): Promise<Map<string, Input>> =>
     new Map(
       (await findInputs(paths, settings)).filter((input) => !isEmitted(input)).map((input) => [stampOf(input), input]),

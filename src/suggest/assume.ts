@@ -1,14 +1,14 @@
 import type { Func, Instruction, Value } from "../ir/code";
 import { unsupported } from "../ir/position";
 import type { Condition, Rule } from "../ir/rule";
-import { boolean, integer, scalarOf, voidType, type IntegerType } from "../ir/types";
+import { boolean, integer, scalarOf, voidType, type IntegerType, type Type } from "../ir/types";
 import { instructionsOf } from "../ir/walk";
 import { maskOfClasses } from "../rules/ll/attributes";
 import { lowerSide } from "../rules/ll/lower";
 import { topBit } from "../smt/bits";
 import { floatClasses } from "../smt/float/format";
 import { inputsOf, insertAfter, mapOperands, mapValue, namer, register, resultsOf, uses } from "./rewriting";
-import { applied, booleanLike, compared, conjunctsOf, literal } from "./values";
+import { applied, booleanLike, compared, conjunctsOf, literal, mapTests } from "./values";
 
 type Spelling = (a: Value, b: Value) => Value;
 
@@ -52,14 +52,23 @@ const spellings: Readonly<Record<string, Spelling>> = {
   WillNotOverflowUnsignedMul: fits("umul"),
   WillNotOverflowSignedShl: shiftsBack("ashr"),
   WillNotOverflowUnsignedShl: shiftsBack("lshr"),
+  computeKnownOneBits: (a) => a,
+  computeKnownZeroBits: (a) => applied("xor", [a, literal(-1, a.type)]),
   isKnownNeverNaN: (a) => compared("ord", a, { kind: "zero", type: a.type }, "fcmp"),
   CannotBeNegativeZero: (a) =>
     applied("llvm.is.fpclass", [a, literal(maskOfClasses(allButNegativeZero), integer(32))], booleanLike(a.type)),
 };
 
+function signBits(a: Value, type: Type): Value {
+  const signs = applied("ashr", [a, literal((scalarOf(a.type) as IntegerType).width - 1, a.type)]);
+  return applied("countLeadingZeros", [applied("xor", [a, signs])], type);
+}
+
 function spelled(value: Value): Value | undefined {
+  if (value.kind === "expression" && value.operation.op === "ComputeNumSignBits")
+    return signBits(value.operation.operands[0], value.type);
   if (value.kind !== "expression" || !Object.hasOwn(spellings, value.operation.op)) return undefined;
-  const [a, b] = value.operation.operands;
+  const [a, b] = value.operation.operands.map((operand) => mapValue(operand, spelled));
   return spellings[value.operation.op](a, b);
 }
 
@@ -113,4 +122,18 @@ export function withAssumptions(rule: Rule, condition: Condition): Func {
     });
   const last = resultsOf(instructionsOf(source)).findLast(({ name }) => code.some((each) => uses(each, name)));
   return insertAfter(source, last?.name, code);
+}
+
+/** How a proof in LLVM IR says "for all constants": as `noundef` parameters, with the precondition assumed. */
+export function withSymbolsAsParameters(rule: Rule): Rule {
+  if (rule.symbols.length === 0) return rule;
+  const [source, target] = [rule.source, rule.target].map((side) =>
+    lowerSide(rule, side, [], { constants: new Map() }),
+  );
+  const lowered = { ...rule, source, target, symbols: [], precondition: undefined };
+  const parameters = inputsOf(source).slice(rule.source.parameters.length);
+  const asParameter = (value: Value): Value | undefined =>
+    value.kind === "symbol" ? parameters[rule.symbols.findIndex(({ name }) => name === value.name)] : undefined;
+  const assumed = rule.precondition && mapTests(rule.precondition, (value) => mapValue(value, asParameter));
+  return assumed ? { ...lowered, source: withAssumptions(lowered, assumed) } : lowered;
 }

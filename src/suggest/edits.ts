@@ -22,6 +22,19 @@ export interface Edit {
 export const applyAll = (rule: Rule, edits: readonly Edit[]): Rule =>
   edits.reduce((edited, { apply }) => apply(edited), rule);
 
+/** Edits that differ only in their flag share a clause. */
+export function summaryOf(edits: readonly Edit[]): string {
+  const clauses = edits.flatMap((edit) => {
+    const alike = edits.filter(
+      (each) => each === edit || (edit.instruction && each.instruction === edit.instruction && each.kind === edit.kind),
+    );
+    return alike[0] === edit
+      ? [edit.summary.replace(edit.subject, () => alike.map(({ subject }) => subject).join(" and "))]
+      : [];
+  });
+  return clauses.join(", and ");
+}
+
 const nameOf = ({ result, op }: Instruction): string => (result === undefined ? `the ${op}` : `%${result}`);
 
 /** These intrinsics take their one flag as a last operand. */
@@ -95,20 +108,30 @@ function withParameter(func: Func, index: number, change: AttributeChange): Func
   };
 }
 
+const withParameters = (rule: Rule, index: number, change: AttributeChange): Rule => ({
+  ...rule,
+  source: withParameter(rule.source, index, change),
+  target: withParameter(rule.target, index, change),
+});
+
+/** The name of each promise that is made, and how to take it back. */
+const promisesIn = (attributes: ValueAttributes = {}): [string, AttributeChange][] =>
+  Object.entries(attributeNames)
+    .filter(([key]) => attributes[key as keyof ValueAttributes])
+    .map(([key, name]) => [name, (old) => ({ ...old, [key]: undefined })]);
+
 function attributeDrops({ target }: Rule): Edit[] {
   const drops = (
     attributes: ValueAttributes | undefined,
     holder: string,
     apply: (rule: Rule, change: AttributeChange) => Rule,
   ): Edit[] =>
-    Object.entries(attributeNames)
-      .filter(([key]) => attributes?.[key as keyof ValueAttributes])
-      .map(([key, subject]) => ({
-        kind: "drop-attribute",
-        summary: `drop ${subject} from ${holder} in the target`,
-        subject,
-        apply: (rule) => apply(rule, (old) => ({ ...old, [key]: undefined })),
-      }));
+    promisesIn(attributes).map(([subject, change]) => ({
+      kind: "drop-attribute",
+      summary: `drop ${subject} from ${holder} in the target`,
+      subject,
+      apply: (rule) => apply(rule, change),
+    }));
   return [
     ...instructionsOf(target).flatMap((instruction) => [
       ...drops(instruction.resultAttributes, nameOf(instruction), (rule, change) =>
@@ -188,11 +211,7 @@ export function attributeRequirements(rule: Rule): Edit[] {
       kind,
       summary: `require ${subject} on %${name}`,
       subject,
-      apply: (each) => ({
-        ...each,
-        source: withParameter(each.source, index, change),
-        target: withParameter(each.target, index, change),
-      }),
+      apply: (each) => withParameters(each, index, change),
     });
     return [
       ...(attributes.noundef ? [] : [require("noundef", "noundef", (old) => ({ ...old, noundef: true }))]),
@@ -204,4 +223,16 @@ export function attributeRequirements(rule: Rule): Edit[] {
       ),
     ];
   });
+}
+
+/** Edits that take an attribute from a parameter, on both sides. */
+export function attributeReleases({ source }: Rule): Edit[] {
+  return source.parameters.flatMap(({ name, attributes }, index) =>
+    promisesIn(attributes).map(([subject, change]) => ({
+      kind: "unneeded-attribute",
+      summary: `drop ${subject} from %${name}`,
+      subject,
+      apply: (rule: Rule) => withParameters(rule, index, change),
+    })),
+  );
 }

@@ -1,20 +1,14 @@
 import type { CheckHooks, CheckOptions } from "../check/options";
 import type { Result, Suggestion } from "../check/result";
 import type { Rule } from "../ir/rule";
+import { generalizations } from "./generalize";
+import { improvements } from "./improve";
 import { preconditionRepairs } from "./precondition";
+import type { SuggestHooks, SuggestOptions } from "./options";
 import { editRepairs, firstRepair } from "./repair";
 import { Search } from "./search";
+import { testFile } from "./tests/file";
 import { ruleOf } from "./text";
-
-export interface SuggestOptions extends CheckOptions {
-  /** Seconds for the whole search on one rule. */
-  readonly suggestTimeout: number;
-}
-
-export interface SuggestHooks extends CheckHooks {
-  /** Called as each stage of the search begins. */
-  readonly onStage?: (stage: string) => void;
-}
 
 /** The queries that a repair may cost when none was asked for. */
 const quickQueries = 400;
@@ -39,18 +33,40 @@ export async function quickRepairs(
   return repair ? [repair] : [];
 }
 
-/** Repairs for a refuted rule, or improvements to a proved one, best first. */
+/** Best first: repairs for a refuted rule, and for a proved one improvements or generalisations, as the options ask. */
 export async function suggest(
   rule: Rule,
   result: Result,
   options: SuggestOptions,
   { signal, onStage }: SuggestHooks = {},
 ): Promise<Suggestion[]> {
-  if (result.verdict !== "refuted") return [];
+  if (result.verdict !== "refuted" && result.verdict !== "proved") return [];
   const search = new Search(checkedRule(rule, result), result, options, options.suggestTimeout, { signal });
   const found: Suggestion[] = [];
-  onStage?.("trying flags and freezes");
-  for await (const each of editRepairs(search)) found.push(each);
-  onStage?.("learning a precondition");
-  return [...found, ...(await preconditionRepairs(search, found.length > 0))];
+  if (result.verdict === "refuted") {
+    onStage?.("trying flags and freezes");
+    for await (const each of editRepairs(search)) found.push(each);
+    onStage?.("learning a precondition");
+    return [...found, ...(await preconditionRepairs(search, found.length > 0))];
+  }
+  if (options.suggest) {
+    onStage?.("looking for improvements");
+    found.push(...(await improvements(search)));
+  }
+  if (options.generalize) {
+    onStage?.("generalizing");
+    found.push(...(await generalizations(search)));
+  }
+  return found;
+}
+
+/** An InstCombine test file for a proved rule. Throws an `InputProblem` if LLVM IR cannot say what the rule does. */
+export function emitTests(
+  rule: Rule,
+  result: Result,
+  options: SuggestOptions,
+  { signal, onStage }: SuggestHooks = {},
+): Promise<string> {
+  onStage?.("writing tests");
+  return testFile(new Search(rule, result, options, options.suggestTimeout, { signal }));
 }

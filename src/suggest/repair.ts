@@ -1,14 +1,20 @@
 import type { Counterexample, Suggestion } from "../check/result";
 import type { Rule } from "../ir/rule";
-import { applyAll, attributeRequirements, canonicalizations, drops, flagRequirements, freezes } from "./edits";
+import {
+  applyAll,
+  attributeRequirements,
+  canonicalizations,
+  drops,
+  flagRequirements,
+  freezes,
+  summaryOf,
+} from "./edits";
 import type { Edit } from "./edits";
 import { forcedIn, witnessOf } from "./reach";
 import type { Proof, Search } from "./search";
 
 const mostOfOneKind = 2;
 const mostPairs = 150;
-
-export const summaryOf = (edits: readonly Edit[]): string => edits.map(({ summary }) => summary).join(", and ");
 
 /** Whether the candidate leaves one value to an input that had more. Such a rule is true, but no repair. */
 export async function pinsAnInput(search: Search, { witness }: Proof): Promise<boolean> {

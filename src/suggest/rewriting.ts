@@ -49,9 +49,32 @@ export function mapOperands<T extends Operation>(operation: T, change: (value: V
   return { ...operation, operands: operation.operands.map((operand) => mapValue(operand, change)) };
 }
 
+export function mapTypes(value: Value, change: (type: Type) => Type): Value {
+  return mapValue(value, (part) => {
+    const type = change(part.type);
+    if (part.kind !== "expression") return { ...part, type };
+    const operands = part.operation.operands.map((operand) => mapTypes(operand, change));
+    return { ...part, type, operation: { ...part.operation, type, operands } };
+  });
+}
+
 export const isNamed = (value: Value, name: string): boolean => value.kind === "register" && value.name === name;
 
 export const uses = ({ operands }: Instruction, name: string): boolean => operands.some((each) => isNamed(each, name));
+
+/** The instructions that the outcome comes from, as opposed to those that only state an assumption. */
+export function patternOf(func: Func): Instruction[] {
+  const code = instructionsOf(func);
+  const needed = new Set([code.at(-1)?.result]);
+  return code
+    .toReversed()
+    .filter(({ op, result, operands }) => {
+      if (result === undefined ? op === "llvm.assume" : !needed.has(result)) return false;
+      for (const operand of operands) if (operand.kind === "register") needed.add(operand.name);
+      return true;
+    })
+    .reverse();
+}
 
 /** An instruction keeps its position through every edit, and shares it with its copy in an `.opt` rule's target. */
 export const isSameInstruction = (a: Instruction, b: Instruction): boolean => a.at === b.at && a.op === b.op;

@@ -49,6 +49,15 @@ export class Search {
     this.telling = [result.counterexample?.typing ?? this.sampleTypings(rule)[0]];
   }
 
+  /** A search on another rule with the same open types, in the time that is left. */
+  about(rule: Rule): Search {
+    return new Search(rule, this.result, this.options, this.secondsLeft, this.hooks);
+  }
+
+  private get secondsLeft(): number {
+    return (this.prover.options.deadline - performance.now()) / 1000;
+  }
+
   get isOver(): boolean {
     return this.prover.isOutOfTime;
   }
@@ -92,9 +101,8 @@ export class Search {
   }
 
   /** Checks a rule under the original's options, within a share of the time that is left. */
-  check(rule: Rule, share = 0.65, widths = this.options.widths): Promise<Result> {
-    const timeout = (share * (this.prover.options.deadline - performance.now())) / 1000;
-    return checkRule(rule, { ...this.options, timeout, widths }, this.hooks);
+  check(rule: Rule, share = 0.65): Promise<Result> {
+    return checkRule(rule, { ...this.options, timeout: share * this.secondsLeft }, this.hooks);
   }
 
   /** Prints the candidate, and proves what that text says. A refutation adds to the telling typings. */

@@ -4,6 +4,7 @@ import type { Rule } from "../ir/rule";
 import { printModule } from "../rules/ll/print-module";
 import { printOptRule } from "../rules/opt/print";
 import { readRules } from "../rules/read";
+import { withSymbolsAsParameters } from "./assume";
 
 /** The work's result, or undefined if it meets something that cannot be written or is not modelled. */
 export function unlessRefused<T>(work: () => T): T | undefined {
@@ -17,7 +18,11 @@ export function unlessRefused<T>(work: () => T): T | undefined {
 
 /** The rule in its own language, if that can say it. */
 export const textOf = (rule: Rule): string | undefined =>
-  unlessRefused(() => (rule.language === "opt" ? printOptRule({ ...rule, expectRefuted: false }) : printModule(rule)));
+  unlessRefused(() =>
+    rule.language === "opt"
+      ? printOptRule({ ...rule, expectRefuted: false })
+      : printModule(withSymbolsAsParameters(rule)),
+  );
 
 /** The one rule of a printed text. */
 export function ruleOf(text: string, language: Rule["language"]): Rule | undefined {

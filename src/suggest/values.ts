@@ -1,6 +1,8 @@
 import type { Value } from "../ir/code";
-import type { Condition } from "../ir/rule";
+import type { Condition, Rule } from "../ir/rule";
 import { boolean, type Type } from "../ir/types";
+import { partsOf } from "../rules/typeDemands";
+import { instructions } from "../semantics/instructions";
 
 const at = { file: "", line: 1, column: 1 };
 
@@ -33,4 +35,18 @@ export function mapTests(condition: Condition, change: (value: Value) => Value):
   if (condition.kind === "not") return { kind: "not", part: mapTests(condition.part, change) };
   if (condition.kind === "flag") return condition;
   return { kind: condition.kind, parts: condition.parts.map((part) => mapTests(part, change)) };
+}
+
+export const symbolsOf = ({ symbols }: Rule): Value[] =>
+  symbols.map(({ name, type }) => ({ kind: "symbol", name, type }));
+
+/** Whether it is the same whatever the registers hold. */
+export function isConstant(value: Value): boolean {
+  if (value.kind === "expression" && instructions[value.operation.op].typesOnly) return true;
+  return value.kind !== "register" && value.kind !== "global" && partsOf(value).every(isConstant);
+}
+
+export function mentions(value: Value, name: string): boolean {
+  if (value.kind === "expression" && instructions[value.operation.op].typesOnly) return false;
+  return "name" in value ? value.name === name : partsOf(value).some((part) => mentions(part, name));
 }

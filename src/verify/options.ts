@@ -1,11 +1,11 @@
 import { defaultOptions } from "../check/options";
 import type { Result } from "../check/result";
-import type { SuggestHooks, SuggestOptions } from "../suggest";
+import type { SuggestHooks, SuggestOptions } from "../suggest/options";
 
 /** Everything that shapes one result. Plain data, so that it can be sent to a worker and hashed for a cache. */
 export interface VerifyOptions extends SuggestOptions {
-  /** Search for repairs to a refuted rule, and for improvements to a proved one. */
-  readonly suggest: boolean;
+  /** Give each proved rule a test file for InstCombine. */
+  readonly emitTests: boolean;
 }
 
 export interface VerifyHooks extends SuggestHooks {
@@ -13,11 +13,18 @@ export interface VerifyHooks extends SuggestHooks {
   readonly onVerdict?: (result: Result) => void;
 }
 
-export const defaultVerifyOptions: VerifyOptions = { ...defaultOptions, suggest: false, suggestTimeout: 10 };
+export const defaultVerifyOptions: VerifyOptions = {
+  ...defaultOptions,
+  suggest: false,
+  generalize: false,
+  emitTests: false,
+  suggestTimeout: 10,
+};
 
 /** The most seconds that `verifyEntry` may take. The command stops a worker that is busy for longer. */
 export function timeLimit(options: VerifyOptions): number {
-  return options.timeout * (options.crossCheck ? 2 : 1) + (options.suggest ? options.suggestTimeout : 0);
+  const searches = Number(options.suggest || options.generalize) + Number(options.emitTests);
+  return options.timeout * (options.crossCheck ? 2 : 1) + searches * options.suggestTimeout;
 }
 
 /** Fills in the defaults. A value that a caller without types got wrong must not quietly weaken a proof. */

@@ -1,6 +1,7 @@
 import type { Result } from "../../check/result";
 import type { Entry } from "../../ir/rule";
 import { tool } from "../../report/tool";
+import { stages, type SearchStage } from "../../suggest/options";
 import { verifyEntry } from "../../verify/entry";
 import { Board } from "../board";
 import { causeOf } from "../failure";
@@ -24,7 +25,14 @@ export async function work(
     const onVerdict = (result: Result): void => send({ kind: "verdict", checks: doing[cell.checks], result });
     // Listening for a signal costs pauses, and only a native solver needs one.
     const signal = settings.options.solverPath ? stop : undefined;
-    return verifyEntry(entry, settings.options, { signal, onVerdict, onQuery: settings.emitSmt ? onQuery : undefined });
+    const onStage = (stage: SearchStage): void => void (doing[cell.stage] = stages.indexOf(stage));
+    doing[cell.stage] = none;
+    return verifyEntry(entry, settings.options, {
+      signal,
+      onVerdict,
+      onStage,
+      onQuery: settings.emitSmt ? onQuery : undefined,
+    });
   }
 
   async function verifyCached(entry: Entry, name: string, folder: string): Promise<Result> {

@@ -29,7 +29,7 @@ export function printModule(
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
-function printFunction(func: Func, name: string): string {
+export function printFunction(func: Func, name: string): string {
   const { attributes, returnType } = func;
   const parameters = func.parameters.map(({ name, type, attributes }) =>
     spaced(typeName(type), printValueAttributes(attributes, type), `%${encodeName(name)}`),
@@ -51,7 +51,7 @@ function printFunction(func: Func, name: string): string {
 }
 
 /** The declaration of every global and callee. What is known of a callee is written at each call. */
-function printSymbols(sides: readonly Func[]): string[] {
+export function printSymbols(sides: readonly Func[]): string[] {
   const calls = new Map<string, Instruction>();
   for (const instruction of sides.flatMap(({ blocks }) => blocks.flatMap((block) => block.instructions))) {
     if (instruction.operandAttributes?.some(({ ranges = [] }) => ranges.length > 1)) {

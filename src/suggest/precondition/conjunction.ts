@@ -63,8 +63,12 @@ function extensions(rows: readonly Row[], costs: Float64Array, draft: Draft, poo
   }));
 }
 
-/** By beam search, a short conjunction that admits no bad point and many good ones. */
-export function bestConjunction(rows: readonly Row[], costs: Float64Array): readonly number[] | undefined {
+/** By beam search, a short conjunction from the pool that admits no bad point and many good ones. */
+export function bestConjunction(
+  rows: readonly Row[],
+  costs: Float64Array,
+  pool: Int32Array,
+): readonly number[] | undefined {
   const total = (kind: "good" | "bad"): number => rows.reduce((sum, row) => sum + countBits(row[kind]), 0);
   const start: Draft = { atoms: [], cost: 0, good: total("good"), bad: total("bad") };
   const worth = ({ good, cost }: Draft): number => good / start.good - price * cost;
@@ -80,7 +84,7 @@ export function bestConjunction(rows: readonly Row[], costs: Float64Array): read
     );
     return [...new Set(chosen.map(({ draft }) => draft))];
   };
-  let pool = Int32Array.from(costs.keys());
+
   let [beam, best]: [Draft[], Draft?] = [[start]];
   for (let size = 1; size <= mostAtoms && beam.length > 0; size++) {
     const drafts = beam.flatMap((draft) => extensions(rows, costs, draft, pool));

@@ -1,13 +1,14 @@
 import type { Result, Suggestion } from "../../check/result";
 import { variantsOf } from "../../check/variants";
+import type { Value } from "../../ir/code";
 import type { Condition, Rule } from "../../ir/rule";
 import { typeName } from "../../ir/types";
 import { joined } from "../../rules/opt/conditions";
 import { printCondition } from "../../rules/opt/print";
 import { withAssumptions } from "../assume";
-import { applyAll, freezes, type Edit } from "../edits";
+import { applyAll, freezes, summaryOf, type Edit } from "../edits";
 import type { Indefinite } from "../reach";
-import { fewestOf, pinsAnInput, summaryOf } from "../repair";
+import { fewestOf, pinsAnInput } from "../repair";
 import { mapValue } from "../rewriting";
 import type { Proof, Search } from "../search";
 import { applied, compared, conjunctsOf, literal, mapTests, test } from "../values";
@@ -21,8 +22,10 @@ const fairShare = 0.15;
 /** The rule with one more precondition. */
 export function requiring(rule: Rule, condition: Condition): Rule {
   if (rule.language === "ll" && rule.symbols.length === 0) return { ...rule, source: withAssumptions(rule, condition) };
-  // The printer would give a name to a value that is one object in two places.
-  const copy = mapTests(condition, (value) => mapValue(value, (part) => ("value" in part ? { ...part } : undefined)));
+  // The printer names a value that is one object in two places. Only a narrowing needs that, to keep its type.
+  const copied = (part: Value): Value | undefined =>
+    part.kind !== "expression" ? { ...part } : part.operation.op.endsWith("trunc") ? part : undefined;
+  const copy = mapTests(condition, (value) => mapValue(value, copied));
   return { ...rule, precondition: joined("and", [...conjunctsOf(rule.precondition), copy]) };
 }
 

@@ -44,6 +44,8 @@ export class Learner {
   private readonly typings: readonly Typing[];
   private readonly tables: Table[] = [];
   private deadline = 0;
+  /** Its first point is the aim's anchor. */
+  private anchored?: Examples;
 
   constructor(
     private readonly search: Search,
@@ -80,6 +82,7 @@ export class Learner {
     const hasOnlyWidths = !aim.withInputs && leavesOf(rule, false).length === 0;
     const first = hasOnlyWidths ? search.allTypings(rule).slice(0, 64) : typings.slice(0, firstStages);
     for (const typing of [...first, ...search.telling]) if (!this.isOver) await this.stageAt(typing);
+    if (aim.anchor) this.anchored ??= await (await this.stageAt(aim.anchor.typing)).seedAround(aim.anchor.point);
     const found: Formula[] = [];
     for (const [pass, cost] of passes.entries()) {
       if (this.isOver) break;
@@ -90,7 +93,10 @@ export class Learner {
       if (costOf(formula) <= passes[1] && this.missedBy(formula) === 0) break;
     }
     const all = this.missedBy([]);
-    const rated = found.map((formula) => ({ formula, loss: this.missedBy(formula) / all, cost: costOf(formula) }));
+    const { anchored } = this;
+    const rated = found
+      .filter((formula) => !anchored || !(this.missed(formula, [anchored])[0] & 1))
+      .map((formula) => ({ formula, loss: this.missedBy(formula) / all, cost: costOf(formula) }));
     const bestAt = (price: number): Formula[] =>
       rated
         .toSorted((a, b) => a.loss - b.loss + price * (a.cost - b.cost))
@@ -162,6 +168,8 @@ export class Learner {
 
   /** A conjunction that every stage accepts, for the good points that the formula misses. */
   private async conjunction(table: Table, formula: Formula): Promise<Atom[] | undefined> {
+    const atAnchor = formula.length === 0 && this.anchored && table.truthsAt(this.anchored);
+    const pool = Int32Array.from(table.costs.keys()).filter((atom) => !atAnchor || atAnchor[atom] & 1);
     for (let round = 0; round < roundsPerConjunction; round++) {
       const { examples } = this;
       const missed = this.missed(formula, examples);
@@ -170,7 +178,7 @@ export class Learner {
         if (this.isOver) return undefined;
         if (missed[i] || each.bad) rows.push({ truths: table.truthsAt(each), good: missed[i], bad: each.bad });
       }
-      const atoms = bestConjunction(rows, table.costs)?.map((index) => table.atom(index));
+      const atoms = bestConjunction(rows, table.costs, pool)?.map((index) => table.atom(index));
       if (!atoms?.length) return undefined;
       // A cheap atom is often the guard of a dear one, which is poison without it.
       atoms.sort((a, b) => a.cost - b.cost);

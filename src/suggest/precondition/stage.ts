@@ -14,6 +14,8 @@ export interface Aim {
   readonly withInputs: boolean;
   /** What the inputs may be besides plain values. Failures that need more are left to a `freeze`. */
   readonly inputsMayBe: Indefinite;
+  /** A good point that it must admit. */
+  readonly anchor?: { readonly typing: Typing; readonly point: Point };
 }
 
 /** Labelled points, by masks. Those at which the source is always UB or poison are of no account, and are left out. */
@@ -63,6 +65,28 @@ export class Stage {
   async seed(count: number): Promise<void> {
     await this.collect(this.sampler.spread(16 * count), count, count / 2, true);
     await this.collect(this.sampler.near(this.goodPoints, 4 * count), count / 4, count / 2);
+  }
+
+  /** Takes the point as good, and gives the examples of which it is the first. */
+  async seedAround(point: Point): Promise<Examples> {
+    const place = this.examples.length;
+    this.labels.set(point.join(), true);
+    await this.collect(this.sampler.near([point], 128), 24, 24, false, [[point, true]]);
+    return this.examples[place];
+  }
+
+  async countGood(points: readonly Point[]): Promise<number> {
+    const good = new Set<string>();
+    for (const some of inBlocks(points)) {
+      const killed = this.killed(some);
+      for (const [i, point] of some.entries()) {
+        const key = point.join();
+        if ((killed >> i) & 1) continue;
+        if (!this.labels.has(key)) this.labels.set(key, await this.label(point));
+        if (this.labels.get(key)) good.add(key);
+      }
+    }
+    return good.size;
   }
 
   /** Whether the rule holds under the condition, as far as can be told. If not, there are now examples that show it. */

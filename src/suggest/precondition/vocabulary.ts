@@ -2,8 +2,9 @@ import type { Value } from "../../ir/code";
 import type { Condition, Rule } from "../../ir/rule";
 import { boolean, typeName, type Typing } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
+import { printOptValue } from "../../rules/opt/print";
 import { inputsOf, isOfKind, resultsOf } from "../rewriting";
-import { applied, compared, literal, test } from "../values";
+import { applied, compared, literal, symbolsOf, test } from "../values";
 import { familiesOver, valueOfOpenType, wideType, type Expression, type Family } from "./expressions";
 
 export interface Atom {
@@ -57,10 +58,11 @@ function pairsIn({ simple, compound }: Family): Pair[] {
     right: b.value,
     cost,
   });
+  const leads = (a: Expression, b: Expression): boolean => !b.leaves || (a.leaves !== 0 && a.cost > b.cost);
   const plain = simple.filter(({ cost }) => cost <= 1.2);
   return [
     ...simple.flatMap((a, i) =>
-      simple.slice(0, i).flatMap((b) => (a.leaves | b.leaves ? [a.leaves ? pair(a, b) : pair(b, a)] : [])),
+      simple.slice(0, i).flatMap((b) => (a.leaves | b.leaves ? [leads(a, b) ? pair(a, b) : pair(b, a)] : [])),
     ),
     ...compound.flatMap((a) => [...plain.map((b) => pair(a, b)), ...a.parts!.map((b) => pair(a, b, a.cost + 2.2))]),
   ];
@@ -99,8 +101,9 @@ function floatAtoms(floats: readonly Value[], language: Rule["language"]): Atom[
         number(1n, negative),
         special("inf", negative),
       ]);
+      const nan = special("nan");
       const exact = [
-        ...[number(0n, false), number(0n, true), special("nan")].map((b) => predicate("fpIdentical", 3.2, a, b)),
+        ...[number(0n, false), number(0n, true), nan].map((b) => predicate("fpIdentical", b === nan ? 2.7 : 3.2, a, b)),
         predicate("fpInteger", 3, a),
       ];
       return [...landmarks.flatMap((b) => compare(a, b)), ...(language === "opt" ? exact.flatMap(andNegation) : [])];
@@ -145,6 +148,27 @@ function analysisAtoms(rule: Rule, families: readonly Family[]): Atom[] {
   ];
 }
 
+/** That a leaf loses nothing when the rule narrows it. */
+function roundTrips(rule: Rule, leaves: readonly Value[]): Atom[] {
+  const narrowings = [rule.source, rule.target]
+    .flatMap(instructionsOf)
+    .flatMap(({ op, operands, type }) => [
+      ...operands,
+      ...(rule.language === "ll" && op === "trunc" ? [applied(op, [...operands], type)] : []),
+    ]);
+  return narrowings.flatMap((narrow) => {
+    if (narrow.kind !== "expression" || !narrow.operation.op.endsWith("trunc")) return [];
+    const [wide] = narrow.operation.operands;
+    if (!leaves.some((leaf) => printOptValue(leaf) === printOptValue(wide))) return [];
+    const back = (op: string): Value => applied(op, [narrow], wide.type);
+    const tests =
+      narrow.operation.op === "trunc"
+        ? ["zext", "sext"].map((op) => compared("eq", back(op), wide))
+        : [compared("oeq", back("fpext"), wide, "fcmp")];
+    return tests.map((value) => ({ condition: test(value), cost: 4 }));
+  });
+}
+
 /** Comparisons of widths with one another, and with the given bounds. */
 function widthPairs(rule: Rule, bounds: readonly number[]): Pair[] {
   const widths = rule.openTypes.flatMap(({ wide, kinds }, index) => {
@@ -159,8 +183,10 @@ function widthPairs(rule: Rule, bounds: readonly number[]): Pair[] {
 
 /** The values that a precondition can compute with: an `.opt` rule's constants, or a function's parameters. */
 export function leavesOf(rule: Rule, withInputs: boolean): Value[] {
-  const symbols = rule.symbols.map(({ name, type }): Value => ({ kind: "symbol", name, type }));
-  return [...symbols, ...(withInputs && rule.language === "ll" ? inputsOf(rule.source) : [])].slice(0, mostLeaves);
+  return [...symbolsOf(rule), ...(withInputs && rule.language === "ll" ? inputsOf(rule.source) : [])].slice(
+    0,
+    mostLeaves,
+  );
 }
 
 /** The atoms up to a cost, the cheapest first. */
@@ -195,6 +221,7 @@ export function vocabularyOf(
       rule.language,
     ),
     ...vectorAtoms,
+    ...roundTrips(rule, leaves),
   ];
   return {
     atoms: cheapest(atoms, mostAtoms),
