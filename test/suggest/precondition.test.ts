@@ -12,7 +12,7 @@ it.each([
   ["%r = urem %x, C\n=>\n%r = and %x, C - 1", "isPowerOf2(C)"],
   ["%a = add nsw %x, C1\n%r = add nsw %a, C2\n=>\n%r = add nsw %x, C1 + C2", "WillNotOverflowSignedAdd(C1, C2)"],
   ["%a = shl %x, C1\n%r = shl %a, C2\n=>\n%r = 0", /C1|C2/],
-  ["%a = zext i4 %x to i8\n%r = icmp eq %a, C\n=>\n%r = icmp eq %x, trunc(C)", /trunc|C u</],
+  ["%a = zext i4 %x to i8\n%r = icmp eq %a, C\n=>\n%r = icmp eq %x, trunc(C)", /^zext\(.*\) == C$/],
 ])("learns the weakest precondition on constants, case %#", async (text, expected) => {
   const { rule, summary } = (await preconditionsFor(text)).at(-1);
   expect(/^Pre: (.*)/m.exec(rule)[1]).toMatch(expected);

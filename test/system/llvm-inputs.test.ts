@@ -29,3 +29,11 @@ it("saves the counterexamples of rules/ as modules that opt accepts", () => {
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) execFileSync("opt-22", ["-passes=verify", "-disable-output", join(folder, name)]);
 });
+
+it("writes tests for rules/ that opt accepts", () => {
+  const folder = folderWith();
+  run(folder, ["--emit-tests", ".", "--timeout", "1", resolve("rules")]);
+  const names = readdirSync(folder);
+  expect(names.length).toBeGreaterThan(10);
+  for (const name of names) execFileSync("opt-22", ["-passes=verify", "-disable-output", join(folder, name)]);
+});
