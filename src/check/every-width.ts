@@ -1,13 +1,12 @@
+import { InputProblem } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { float, integer, typeName, type Type, type Typing } from "../ir/types";
 import { instructionsOf } from "../ir/walk";
-import { floatTypes, typingsOf } from "../rules/typings";
-import { TooManyReads } from "../semantics/choices";
+import { defaultWidths, floatTypes, typingsOf } from "../rules/typings";
 import { isLicence } from "../semantics/licences";
-import { stopped } from "../smt/budget";
 import type { Term } from "../smt/term";
 import { outOfSteps } from "../smt/widths/decide";
-import { NotGeneric, openWidth } from "../smt/widths/generic-terms";
+import { openWidth } from "../smt/widths/generic-terms";
 import type { CheckOptions } from "./options";
 import type { Prover } from "./prover";
 import type { WidthProfile } from "./result";
@@ -16,27 +15,16 @@ import { widthsIn } from "./scope";
 import { TypingLoop, type Finding } from "./typing-loop";
 import { vacuityOf } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
-import { ampleSteps, GenericRule, modestSteps } from "./widths/generic-rule";
+import { ampleSteps, GenericRule, ifGeneric, modestSteps } from "./widths/generic-rule";
 import { MaskedProofs } from "./widths/masked-proofs";
-import { provedProfile, seenProfile } from "./widths/profile";
+import { provedProfile, seenProfile, upTo } from "./widths/profile";
 
 /** The typing loop soon comes to widths up to this one. */
 const smallWidth = 8;
 const mixedTypingLimit = 36;
+const enumerableTypes = 3;
 
 const isInteger = ({ kind }: Type): boolean => kind === "integer";
-
-/** The result of the work, or undefined if the rule has no encoding with open widths, or time runs out. */
-function ifGeneric<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (thrown) {
-    // A RangeError comes from computing a number with as many bits as an open width's stand-in.
-    const gaveUp = [NotGeneric, TooManyReads, RangeError].some((kind) => thrown instanceof kind);
-    if (gaveUp || thrown === stopped) return undefined;
-    throw thrown;
-  }
-}
 
 /** Each way to make every open type an integer of open width or else a float, all integers first. */
 function genericTypings(rule: Rule): Typing[] | undefined {
@@ -83,7 +71,12 @@ class EveryWidth {
   async run(): Promise<Finding> {
     const { rule, options, loop } = this;
     const finding = (await this.runGeneric()) ?? (await loop.run(typingsOf(rule, options.widths), this.maskedProofs()));
-    return finding.verdict === "refuted" && !options.skipProfile ? this.withProfile(finding) : finding;
+    if (finding.verdict !== "refuted" || options.skipProfile) return finding;
+    return this.withProfile(finding).catch((problem: unknown) => {
+      // A limit that the search for a smaller width runs into takes nothing from the refutation.
+      if (problem instanceof InputProblem) return finding;
+      throw problem;
+    });
   }
 
   private async runGeneric(): Promise<Finding | undefined> {
@@ -91,11 +84,17 @@ class EveryWidth {
     if (!typings || options.widths || options.engines) return undefined;
     let outcome = ifGeneric(() => this.proveAll(typings, modestSteps));
     if (outcome === "costly") {
-      const refuted = await this.refuteAt(typingsOf(rule)[0]);
+      const refuted = await this.refuteAt(typingsOf(rule, upTo(smallWidth))[0]);
       if (refuted) return refuted;
       outcome = ifGeneric(() => this.proveAll(typings, ampleSteps));
     }
     if (outcome === "proved") return this.conclude(typings);
+    if (outcome === "suspect" && rule.openTypes.length > 2) {
+      // Listing all the typings would cost more than refuting one.
+      const small = typingsOf(rule, upTo(smallWidth));
+      const finding = small.length > 0 ? await this.loop.run(small) : undefined;
+      return finding?.verdict === "refuted" ? finding : undefined;
+    }
     if (!Array.isArray(outcome)) return undefined;
     return this.refuteAt(typingsOf(rule, outcome).find((each) => String(widthsIn(rule, each)) === String(outcome)));
   }
@@ -114,8 +113,8 @@ class EveryWidth {
     return proofs && ((typing) => proofs.covers(Math.max(...widthsIn(rule, typing))));
   }
 
-  /** Gives the widths at which the rule seems to fail first, if the typing loop would be slow to reach them. */
-  private proveAll(typings: readonly Typing[], steps: number): "proved" | "costly" | number[] | undefined {
+  /** Where the rule seems to fail, gives the smallest such widths if the typing loop would be slow to reach them. */
+  private proveAll(typings: readonly Typing[], steps: number): "proved" | "costly" | "suspect" | number[] | undefined {
     this.encoded = [];
     for (const typing of typings.filter((each) => widthsIn(this.rule, each).length > 0)) {
       for (const { rule } of this.variants) {
@@ -132,7 +131,7 @@ class EveryWidth {
         const { widths } = answer.assignment;
         return generic.widths.some((width) => widths.get(width)! > smallWidth)
           ? generic.smallestSuspect(widths)
-          : undefined;
+          : "suspect";
       }
     }
     return "proved";
@@ -160,7 +159,8 @@ class EveryWidth {
       if (vacuity === "precondition" && !rule.precondition) return undefined;
       if (isSettled) loop.noteVacuity(vacuity);
     }
-    if (!isSettled) await loop.settleVacuity();
+    if (!isSettled && rule.openTypes.length > enumerableTypes) loop.noteVacuity(undefined);
+    else if (!isSettled) await loop.settleVacuity();
     const scope = ["every width", ...(typings.length > 1 ? floatTypes.map(typeName) : [])].join(", ");
     return loop.conclude({ scope, widths: "all" });
   }
@@ -180,7 +180,7 @@ class EveryWidth {
     if (!widthProfile) return finding;
     const [smallest] = widthProfile.fails;
     if (widthProfile.holds.length === 0 || smallest >= widest) return { ...finding, widthProfile };
-    const allowed = this.options.widths ?? Array.from({ length: smallest }, (_, index) => index + 1);
+    const allowed = this.options.widths ?? upTo(smallest);
     const typings = typingsOf(rule, allowed).filter((typing) => Math.max(...widthsIn(rule, typing)) === smallest);
     const smaller = await this.loop.run(typings);
     return { ...(smaller.verdict === "refuted" ? smaller : finding), widthProfile };
@@ -193,7 +193,7 @@ class EveryWidth {
       upper.isExact ? upper : new GenericRule(rule, upper.typing, { ...options, undef: "none" }, prover);
     const proved = generic && ifGeneric(() => provedProfile(generic, defined(generic)));
     if (proved || failing.length > 1 || vscalePlan(rule)) return proved;
-    const widths = options.widths ?? Array.from({ length: Math.max(64, ...failing) }, (_, index) => index + 1);
+    const widths = options.widths ?? upTo(Math.max(defaultWidths.length, ...failing));
     const typings = typingsOf(rule, widths)
       .filter((typing) => widthsIn(rule, typing).length === 1)
       .sort((a, b) => widthsIn(rule, a)[0] - widthsIn(rule, b)[0]);

@@ -1,11 +1,13 @@
 import type { Rule } from "../../ir/rule";
 import { resolveType, type Type, type Typing } from "../../ir/types";
 import { sizeInRules, typeDemands } from "../../rules/typeDemands";
+import { TooManyReads } from "../../semantics/choices";
 import { encode, type Encoding } from "../../semantics/refinement";
+import { stopped } from "../../smt/budget";
 import type { Choice } from "../../semantics/choices";
 import { variablesOf, type Term } from "../../smt/term";
 import { decideEveryWidth, satisfyingWidths, type Allowance, type WidthAnswer } from "../../smt/widths/decide";
-import { GenericTerms, isOpen } from "../../smt/widths/generic-terms";
+import { GenericTerms, isOpen, NotGeneric } from "../../smt/widths/generic-terms";
 import type { PeriodicSet } from "../../smt/widths/runs";
 import type { CheckOptions } from "../options";
 import type { Prover } from "../prover";
@@ -19,6 +21,18 @@ export const ampleSteps = 500_000;
 const witnessRounds = 16;
 /** A type that only the precondition has is taken to be at least this much wider than its literals need. */
 const headroom = 4;
+
+/** The result of the work, or undefined if the rule has no encoding with open widths, or time runs out. */
+export function ifGeneric<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    // A RangeError comes from computing a number with as many bits as an open width's stand-in.
+    const gaveUp = [NotGeneric, TooManyReads, RangeError].some((kind) => thrown instanceof kind);
+    if (gaveUp || thrown === stopped) return undefined;
+    throw thrown;
+  }
+}
 
 /** A rule encoded at a typing whose integer types have open widths. Throws `NotGeneric` if it cannot be. */
 export class GenericRule {
@@ -38,7 +52,7 @@ export class GenericRule {
     private readonly prover: Prover,
     steps = ampleSteps,
   ) {
-    this.allowance = { ...prover.options, steps };
+    this.allowance = { ...prover.withShare(0.5).options, steps };
     const sizeOf = (type: Type): number => sizeInRules(resolveType(type, typing));
     const { leastWidths, widthValues } = typeDemands(rule);
     const isWide = (index: number): boolean => rule.openTypes[index].wide === true;

@@ -9,10 +9,10 @@ import type { WidthProfile } from "../result";
 import { widthsIn } from "../scope";
 import { settingsFor } from "../typing-loop";
 import { variantsOf } from "../variants";
-import type { GenericRule } from "./generic-rule";
+import { ifGeneric, type GenericRule } from "./generic-rule";
 import { summarize, type Outcomes } from "./summary";
 
-const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
+export const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
 
 function profileOf(outcomes: Outcomes, several = false): WidthProfile | undefined {
   const { holds, fails, period, complete } = outcomes;
@@ -73,7 +73,7 @@ export async function seenProfile(
     const { t, widths } = generic;
     if (t.isNarrower(widths[0], width + 1)) return profileOf({ holds, fails, complete: true });
     if (status === "proved" && fails.at(-1) === width - 1 && fails.length === width - fails[0]) {
-      if (generic.refine(t.narrower(width, widths[0])).status !== "unsat") continue;
+      if (ifGeneric(() => generic.refine(t.narrower(width, widths[0])))?.status !== "unsat") continue;
       const rest = typings.map((each) => widthsIn(rule, each)[0]).filter((each) => each > width);
       return profileOf({ holds: [...holds, ...rest], fails, period: 1 });
     }

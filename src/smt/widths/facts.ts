@@ -123,6 +123,7 @@ export function factsOn(t: GenericTerms, { kind, args, result }: Application, li
         t.implies(t.ult(abs(t, a), abs(t, b)), t.isZero(result)),
         t.implies(is(t, b, 1n), t.eq(result, a)),
         t.implies(t.and(t.eq(a, b), t.not(t.isZero(b))), is(t, result, 1n)),
+        t.implies(t.eq(abs(t, a), abs(t, b)), t.isZero(t.srem(a, b))),
         t.or(t.isNegative(t.or(a, b)), t.eq(result, t.udiv(a, b))),
         t.or(t.isNegative(t.or(a, b)), t.eq(t.srem(a, b), t.urem(a, b))),
         ...quotientDefinition(t, kind, a, b, result),

@@ -14,6 +14,8 @@ export interface Application {
   readonly result: Term;
 }
 
+const isPowerOfTwo = (value: bigint): boolean => value > 0n && (value & (value - 1n)) === 0n;
+
 const termLimit = 2000;
 const builderLimit = 50_000;
 
@@ -160,8 +162,9 @@ export class Lowering {
         return ring[op](a, b);
       case "mul": {
         const [factor, other] = a.op === "const" ? [a, b] : [b, a];
-        const isPowerOfTwo = factor.value > 0n && (factor.value & (factor.value - 1n)) === 0n;
-        return isPowerOfTwo ? this.shifts.literals.shift(other, bitLength(factor.value) - 1) : ring.mul(a, b);
+        return isPowerOfTwo(factor.value)
+          ? this.shifts.literals.shift(other, bitLength(factor.value) - 1)
+          : ring.mul(a, b);
       }
       case "eq":
       case "ult":
@@ -245,6 +248,11 @@ export class Lowering {
     const { t, ring } = this;
     const signed = op === "sdiv" || op === "srem";
     const isRemainder = op === "urem" || op === "srem";
+    if (!signed && isPowerOfTwo(t.unsignedLiteral(b) ?? 0n)) {
+      return isRemainder
+        ? t.and(a, ring.sub(b, t.one(b.width)))
+        : this.shifts.literals.shift(a, 1 - bitLength(b.value));
+    }
     const kind = signed ? "sdiv" : "udiv";
     const meaning = t[kind](a, b);
     const quotient =
@@ -253,6 +261,9 @@ export class Lowering {
             this.definitions.set(q, this.lower(t.all(quotientDefinition(t, kind, a, b, q)))),
           )
         : this.opaque(kind, [a, b], meaning);
-    return isRemainder ? ring.sub(a, ring.mul(quotient, b)) : quotient;
+    const result = isRemainder ? ring.sub(a, ring.mul(quotient, b)) : quotient;
+    // A funnel shift by a literal takes it modulo the width.
+    const isSmaller = op === "urem" ? compareWithWidth(this, "ult", a, b) : undefined;
+    return isSmaller ? t.ite(isSmaller, a, result) : result;
   }
 }

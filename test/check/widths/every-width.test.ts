@@ -26,6 +26,9 @@ describe("proves for every width", () => {
     "%a = shl nuw %x, 24; %r = lshr %a, 16; =>; %r = shl nuw %x, 8",
     "%a = xor %x, %y; %r = ashr exact %a, 24; =>; %p = ashr %x, 24; %q = ashr %y, 24; %r = xor %p, %q",
     "%a = or %x, %y; %r = mul %a, 65536; =>; %p = shl %x, 16; %q = shl %y, 16; %r = or %p, %q",
+    "%r = udiv %x, 4096; =>; %r = lshr %x, 12",
+    "%a = shl %x, 1; %b = lshr %y, width(%y) - 1; %r = or %a, %b; =>; %r = fshl %x, %y, 1",
+    "%a = zext %x; %b = zext %a; %c = zext %b; %d = zext %c; %r = zext %d; =>; %r = zext %x",
     "%r = xor %x, undef; =>; %r = 1",
     "%f = freeze %x; %r = add %f, %f; =>; %g = freeze %x; %r = mul %g, 2",
     "Pre: width(%x) > 70; %r = add %x, 0; =>; %r = %x",
@@ -87,6 +90,11 @@ describe("says where a rule fails, and refutes it at the smallest such width", (
     expect([verdict, typeName(counterexample!.typing[0])]).toEqual(["refuted", first]);
     expect(widthProfile).toMatchObject({ summary, proved });
   });
+});
+
+test("a rule with too many typings to list is still refuted", async () => {
+  const chain = "%a = zext %x; %b = zext %a; %c = zext %b; %d = zext %c; %r = zext %d; =>; %r = sext %x";
+  expect((await check(chain)).verdict).toBe("refuted");
 });
 
 test("masks cover many typings by one query, and hide no failure", async () => {

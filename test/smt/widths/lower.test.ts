@@ -154,7 +154,7 @@ test("a definition leaves its variable one value", () => {
   const x = t.variable("x", w);
   const divisions = [-3n, -1n, 0n, 2n, 3n].flatMap((n) => [t.udiv(x, t.constant(n, w)), t.sdiv(x, t.constant(n, w))]);
   const { lowering, assign } = lowerWithFacts(t, [t.lshr(x, t.one(w)), t.lshr(x, t.constant(3n, w)), ...divisions]);
-  expect(lowering.definitions.size).toBe(13);
+  expect(lowering.definitions.size).toBe(12);
   for (const [variable, definition] of lowering.definitions) {
     for (let width = 2; width <= 4; width++) {
       const all = Array.from({ length: 2 ** width }, (_, value) => BigInt(value));
