@@ -37,8 +37,7 @@ export class FloatLane {
   eitherZero(value: Term): Term {
     const { site, t, f } = this;
     if (!site.has("nsz") || f.isZero(value) === t.false) return value;
-    const flip = site.choose(1, { kind: "zero sign", about: [value] });
-    return f.withZeroSign(value, t.xor(signOf(f, value), flip));
+    return f.withZeroSign(value, site.choose(1, { kind: "zero sign", about: [value], hints: [signOf(f, value)] }));
   }
 
   /** An input is always flushed in a flushing mode. */

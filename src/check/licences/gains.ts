@@ -34,7 +34,7 @@ export function gainedLicence(world: World, source: Func): string | undefined {
       const kept = twins && after.live.some((other) => other.key === node.key && !has(other, flag));
       const without =
         kept && origins.some((other) => has(other, flag)) ? undefined : origins.find((other) => !has(other, flag));
-      if (without) return `${gains} ${nameOf(without).replace(/ step .*/, "")} in the source lacks`;
+      if (without) return `${gains} ${nameOf(without)} in the source lacks`;
     }
   }
   return undefined;

@@ -53,7 +53,7 @@ export function negated({ op, args, format }: Node): Node | undefined {
 export const has = (node: Node, flag: string): boolean => node.operation?.flags.includes(flag) ?? false;
 
 export const nameOf = ({ value, op }: Node): string =>
-  value.kind === "register" ? `%${value.name}` : `a constant ${op}`;
+  value.kind === "register" ? `%${value.name.replace(/ step .*/, "")}` : `a constant ${op}`;
 
 /** The values of one side. */
 export class Graph {

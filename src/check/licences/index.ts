@@ -1,4 +1,6 @@
 import type { Func } from "../../ir/code";
+import type { Condition } from "../../ir/rule";
+import { boolean } from "../../ir/types";
 import { instructionsOf, mapInstructions } from "../../ir/walk";
 import { isLicence } from "../../semantics/licences";
 import { World } from "../../semantics/world";
@@ -19,6 +21,28 @@ const computesFloats = (func: Func): boolean =>
 
 const asSentence = (text: string): string => `${text[0].toUpperCase()}${text.slice(1).replace(/\.$/, "")}.`;
 
+/** What keeps the steps from being allowed. */
+function whatIsMissing({ steps }: Plan): string | undefined {
+  const faults = steps.flatMap((step) => {
+    const missing = lacking(step).map(([flag, nodes]) => `${flag} on ${nodes.map(nameOf).toReversed().join(", ")}`);
+    const fault = step.obstacle ?? (missing.length > 0 && `the source lacks ${missing.join(", and ")}`);
+    return fault ? [`the target computes ${nameOf(step.source)} in a way that is equal as algebra, but ${fault}`] : [];
+  });
+  return faults.join("; ") || undefined;
+}
+
+/** A condition with its tests of flags answered, since a rewritten instruction no longer carries its own. */
+function withFlagsKnown(condition: Condition, source: Func): Condition {
+  if (condition.kind === "test") return condition;
+  if (condition.kind === "not") return { kind: "not", part: withFlagsKnown(condition.part, source) };
+  if (condition.kind !== "flag")
+    return { ...condition, parts: condition.parts.map((part) => withFlagsKnown(part, source)) };
+  const holds = instructionsOf(source).some(
+    ({ result, flags }) => result === condition.register && flags.includes(condition.flag),
+  );
+  return { kind: "test", value: { kind: "integer", type: boolean, value: holds ? 1n : 0n } };
+}
+
 /** Decides one task in the light of the licences to rewrite. docs/fast-math.md gives the criterion. */
 class Licensing {
   private readonly world: World;
@@ -35,21 +59,24 @@ class Licensing {
     const { task, strictly, prover } = this;
     const { source } = task.rule;
     const licensed = plan(this.world, false);
-    const strict = await strictly(task, licensed.steps.length > 0 ? prover.withShare(0.3) : prover);
-    if (strict.status === "proved") return this.unlessGained(strict, source);
     let reason: string | undefined;
     if (licensed.steps.length > 0) {
       const decision = await this.follow(licensed, prover.withShare(0.6));
       const licences = [...new Set(licensed.steps.flatMap(({ needs }) => Object.keys(needs).filter(isLicence)))];
-      if (decision.status === "proved") return this.unlessGained({ ...decision, licences }, licensed.rewritten);
+      if (decision.status === "proved") {
+        const isPlain = (await strictly(task, this.briefly(1))).status === "proved";
+        return this.unlessGained(isPlain ? decision : { ...decision, licences }, licensed.rewritten);
+      }
       const failure = decision.status === "unknown" ? decision.reason : describeCounterexample(decision, []).summary;
       reason = `${licences.join(" and ")} allow${licences.length > 1 ? "" : "s"} the new arithmetic, but the rest is not proved: ${failure}`;
     }
-    reason = (await this.whatIsMissing()) ?? reason;
+    const strict = await strictly(task, prover);
+    if (strict.status === "proved") return this.unlessGained(strict, source);
+    reason = whatIsMissing(plan(this.world, true)) ?? reason;
     let decision = strict;
     if (strict.status === "unknown" && (strict.doubt?.kind === "licence" || licensed.steps.length > 0)) {
       const settings = { ...task.settings, anyLicensedResult: true };
-      const loose = await strictly({ ...task, settings }, prover.withShare(0.5));
+      const loose = await strictly({ ...task, settings }, this.briefly());
       if (loose.status === "refuted") decision = loose;
     }
     if (!reason) return decision;
@@ -62,7 +89,9 @@ class Licensing {
       ...each,
       flags: each.flags.filter((flag) => !isLicence(flag)),
     }));
-    return this.strictly({ ...this.task, rule: { ...this.task.rule, source } }, prover);
+    const { rule } = this.task;
+    const precondition = rule.precondition && withFlagsKnown(rule.precondition, rule.source);
+    return this.strictly({ ...this.task, rule: { ...rule, source, precondition } }, prover);
   }
 
   private unlessGained(proof: Decision, source: Func): Decision {
@@ -70,14 +99,16 @@ class Licensing {
     return reason ? { status: "unknown", reason } : proof;
   }
 
-  /** What stands between the rule and a proof by licence, if that is only flags or undef. */
-  async whatIsMissing(): Promise<string | undefined> {
+  /** For searches that only add to an answer. */
+  private briefly(queries = 60): Prover {
+    return this.prover.withShare(0.5).with({ allowance: this.prover.options.allowance ?? { queries } });
+  }
+
+  /** Of a source without licences: those that would make the rule hold. */
+  async wouldHelp(): Promise<string | undefined> {
     const wished = plan(this.world, true);
-    const obstacle = wished.steps.find((step) => step.obstacle)?.obstacle;
-    const missing = wished.steps.flatMap(lacking).map(([flag, nodes]) => `${flag} on ${nodes.map(nameOf).join(", ")}`);
-    if (!obstacle && missing.length === 0) return undefined;
-    if ((await this.follow(wished, this.prover.withShare(0.2))).status !== "proved") return undefined;
-    return `the two sides are equal as algebra, but ${obstacle ?? `the source lacks ${missing.join(", and ")}`}`;
+    const missing = whatIsMissing(wished);
+    return missing && (await this.follow(wished, this.briefly())).status === "proved" ? missing : undefined;
   }
 }
 
@@ -86,8 +117,6 @@ export async function decideWithLicences(task: Task, prover: Prover, strictly: S
   if (hasLicence(source) || hasLicence(target)) return new Licensing(task, strictly, prover).decide();
   const strict = await strictly(task, prover);
   const missing =
-    strict.status === "refuted" &&
-    computesFloats(source) &&
-    (await new Licensing(task, strictly, prover).whatIsMissing());
+    strict.status === "refuted" && computesFloats(source) && (await new Licensing(task, strictly, prover).wouldHelp());
   return missing ? { ...strict, notes: [asSentence(missing)] } : strict;
 }

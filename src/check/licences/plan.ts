@@ -25,6 +25,8 @@ export const lacking = ({ needs }: Step): [flag: string, nodes: Node[]][] =>
     .map(([flag, nodes]): [string, Node[]] => [flag, nodes.filter((node) => !has(node, flag))])
     .filter(([, nodes]) => nodes.length > 0);
 
+const faultsOf = (step: Step): number => (step.obstacle ? 1 : lacking(step).flatMap(([, nodes]) => nodes).length);
+
 /** With `wishful`, also the steps that the source's flags do not allow. */
 function* stepsFrom(world: World, source: Node, targets: Graph, wishful: boolean): Generator<Step> {
   const mayRegroup = (node: Node): boolean =>
@@ -51,9 +53,12 @@ function nextStep(world: World, sources: Graph, targets: Graph, wishful: boolean
     ({ value, operation, key }) => value.kind === "register" && operation && !targets.byKey.has(key),
   );
   for (const source of differing.slice(0, mostValues)) {
+    let best: Step | undefined;
     for (const step of stepsFrom(world, source, targets, wishful)) {
-      if (wishful || (!step.obstacle && lacking(step).length === 0)) return step;
+      if (faultsOf(step) === 0) return step;
+      if (!best || faultsOf(step) < faultsOf(best)) best = step;
     }
+    if (wishful && best) return best;
   }
   return undefined;
 }

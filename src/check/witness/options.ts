@@ -115,8 +115,15 @@ export class Proposer {
       .slice(-4)
       .flatMap((each) => aims.get(each.variable) ?? []);
     const constants = [t.zero(width), t.ones(width), t.one(width)];
-    const cousins = subject && width > 1 ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice)) : [];
-    const usual = [...variablesOf(cousins), ...hints];
+    const isZeroSign = kind === "zero sign";
+    const cousins =
+      subject && (width > 1 || isZeroSign)
+        ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice))
+        : [];
+    const related = variablesOf(cousins);
+    const usual = isZeroSign
+      ? [...hints, ...related, ...related.map((sign) => t.not(sign)), ...constants]
+      : [...related, ...hints];
     // One bit is better tried at each value than solved for, unless it is a float's sign.
     // An early choice seldom shows in the result as it is.
     const solved =

@@ -64,11 +64,12 @@ class Abstraction {
     const { t, variables } = this;
     const original = this.terms.at(-1)!;
     let [formula] = t.substitute([original], variables);
+    const affordable = options.allowance ? rungs.slice(0, 2) : rungs;
     const nearby = new Nearby(this.terms);
     for (let round = 0; round < mostRounds; round++) {
       if (formula === t.false) return { status: "unsat", engine: "abstraction" };
       const shrunk = new Shrunk(t, formula);
-      const answer = await climb(new Problem(t, shrunk.formula, [], options), rungs, options);
+      const answer = await climb(new Problem(t, shrunk.formula, [], options), affordable, options);
       if (answer?.status === "unsat") return { status: "unsat", engine: "abstraction" };
       if (answer?.status !== "sat") return undefined;
       const solution = new Model(shrunk.restore(answer.model.variables));
