@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { check, rule } from "../support/pairs";
+
+const counterexample = async (text: string) => (await check(rule(text))).counterexample;
+const inputBits = ({ inputs }) => inputs.map(({ value }) => value.scalars[0].bits);
+
+test("it uses a readable width and the simplest values", async () => {
+  const found = await counterexample("%r = sub %x, %y | => | %r = sub %y, %x");
+  expect(found.typing).toEqual([{ kind: "integer", width: 4 }]);
+  expect(inputBits(found).flat().sort()).toEqual(["0x0", "0x1"]);
+});
+
+test("poison and undef appear only where they are needed", async () => {
+  expect(
+    inputBits(await counterexample("%r = select %c, i1 %x, false | => | %r = or %c, %x")).map((bits) => bits.length),
+  ).toEqual([1, 1]);
+  const needsPoison = await counterexample("%r = select %c, i1 %x, false | => | %r = and %c, %x");
+  expect(needsPoison.inputs.map(({ value }) => value.scalars[0].poison)).toEqual([false, true]);
+  expect(needsPoison.summary).toMatch(/poison input %x/);
+});
+
+test("it names the instruction and flag at which poison starts, and how it spreads", async () => {
+  const { target, summary, failure } = await counterexample(
+    "%r = add i8 %x, 2 | => | %a = add nsw %x, 1 | %r = add %a, 1",
+  );
+  expect(failure).toBe("poison");
+  expect(target.map(({ cause, poisonFrom }) => [cause?.text, poisonFrom])).toEqual([
+    ["nsw: the signed sum does not fit", []],
+    [undefined, ["%a"]],
+  ]);
+  expect(summary).toMatch(/starting at %a \(nsw/);
+});
+
+test("the target stops at its UB", async () => {
+  const { target, failure } = await counterexample("%r = and i8 %x, 0 | => | %d = udiv 0, %x | %r = add %d, 0");
+  expect(failure).toBe("ub");
+  expect(target.map(({ cause }) => cause.text)).toEqual(["the divisor is zero"]);
+});
+
+test("it shows what each read of undef gave", async () => {
+  const { target } = await counterexample("%r = mul i8 %x, 2 | => | %r = add %x, %x");
+  expect(target[0].reads.map(({ value }) => value.scalars[0].bits[0]).sort()).toEqual(["0x0", "0x1"]);
+});
+
+test("its module is refuted too", async () => {
+  const { ll } = await counterexample("%r = add %x, C | => | %r = or %x, C");
+  expect((await check(ll)).verdict).toBe("refuted");
+});
