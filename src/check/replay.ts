@@ -44,7 +44,7 @@ export class Replay {
       const idle = choices.filter(
         (each) => each.cell && !live.has(each) && (each.side === "source" || !view.variables.has(each.variable)),
       );
-      const settled = view.with(idle.map(({ variable, cell }) => [variable, view.value(cell!.base)]));
+      const settled = view.with(idle.map(({ variable, cell }) => [variable, goals.sets.values(cell!, view)[0]]));
       const guessed = choices.filter((each) => guesses.has(each.variable) && !idle.includes(each));
       return settled.with(guessed.map(({ variable }) => [variable, view.value(guesses.get(variable)!)]));
     });

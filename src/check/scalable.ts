@@ -87,7 +87,7 @@ export function servesEveryLane(world: World, { groups }: Goals): boolean {
     for (const obligation of obligations) {
       if (obligation.kind !== "value" || !isScalable(obligation.source.type)) continue;
       for (const choice of world.choices.within([obligation.holds])) {
-        if (choice.side === "source" && seen.has(choice) && (!choice.cell || goal.witnesses > 1)) return false;
+        if (choice.side === "source" && seen.has(choice) && (!choice.cell || goal.varied.has(choice))) return false;
         seen.add(choice);
       }
     }

@@ -71,6 +71,7 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   const { name, key, pure, effects } = record;
   const caller = machine.func.attributes;
   const mayDo = (promise: FunctionPromise, verb: string): Term => {
+    if (pure && call.attributes.speculatable) return t.false;
     const does = t.apply(`${family} ${verb}`, 1, [key]);
     if (!call.attributes[promise] && !caller[promise]) return does;
     site.ub(does, `${promise}: ${name} ${verb}`);

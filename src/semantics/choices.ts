@@ -52,6 +52,8 @@ const copiedTermLimit = 400_000;
 /** Every choice that either side makes. */
 export class Choices {
   private readonly byVariable = new Map<Term, Choice>();
+  /** The bases that stand in some term for a read. */
+  readonly usedBases = new Set<Term>();
   private hasOpenReads = false;
   private copiedTerms = 0;
 
@@ -93,6 +95,7 @@ export class Choices {
   plainRead(lanes: readonly Lane[]): Lane[] | undefined {
     const reads = this.hasOpenReads ? this.within(termsOf(lanes)).filter(({ timing }) => timing === "open") : [];
     const values = reads.map(({ variable, cell }) => [variable, cell?.base ?? this.t.zero(variable.width)] as const);
+    for (const [, value] of values) this.usedBases.add(value);
     return reads.length > 0 ? substituteLanes(this.t, lanes, new Map(values)) : undefined;
   }
 

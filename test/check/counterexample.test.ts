@@ -5,9 +5,9 @@ const counterexample = async (text: string) => (await check(rule(text))).counter
 const inputBits = ({ inputs }) => inputs.map(({ value }) => value.scalars[0].bits);
 
 test("it uses a readable width and the simplest values", async () => {
-  const found = await counterexample("%r = sub %x, %y | => | %r = sub %y, %x");
+  const found = await counterexample("%r = or %x, %y | => | %r = xor %y, %x");
   expect(found.typing).toEqual([{ kind: "integer", width: 4 }]);
-  expect(inputBits(found).flat().sort()).toEqual(["0x0", "0x1"]);
+  expect(inputBits(found).flat().sort()).toEqual(["0x1", "0x1"]);
 });
 
 test("poison and undef appear only where they are needed", async () => {

@@ -5,7 +5,7 @@ import { verify, type Options } from "../../src/index";
 export function pair(header: string | [string, string], source: string, target: string, rest = "") {
   const [before, after] = typeof header === "string" ? [header, header] : header;
   const define = (name: string, head: string, body: string) =>
-    `define ${head.replace(/(^| )\((?=[^)]*%|\))/, ` @${name}(`)} {\n${body.replaceAll(" | ", "\n")}\n}\n`;
+    `define ${head.replace(" (", ` @${name}(`)} {\n${body.replaceAll(" | ", "\n")}\n}\n`;
   return `${rest.replaceAll(" | ", "\n")}\n${define("src", before, source)}${define("tgt", after, target)}`;
 }
 

@@ -4,8 +4,7 @@ import { sizeInRules, typeDemands } from "../../rules/typeDemands";
 import { TooManyReads } from "../../semantics/choices";
 import { encode, type Encoding } from "../../semantics/refinement";
 import { stopped } from "../../smt/budget";
-import type { Choice } from "../../semantics/choices";
-import { variablesOf, type Term } from "../../smt/term";
+import type { Term } from "../../smt/term";
 import { decideEveryWidth, satisfyingWidths, type Allowance, type WidthAnswer } from "../../smt/widths/decide";
 import { GenericTerms, isOpen, NotGeneric } from "../../smt/widths/generic-terms";
 import type { PeriodicSet } from "../../smt/widths/runs";
@@ -78,15 +77,11 @@ export class GenericRule {
   /** Whether a violation of the known witnesses is a counterexample, because the source has no other choice. */
   get isExact(): boolean {
     const { excuses, groups, sets } = this.goals;
-    const { world } = this.encoding;
-    const mentioned = new Set(variablesOf([violation(this.encoding, this.goals)]));
-    // A cell that is read once, and whose base plays no part, may as well hold that one value.
-    const isForced = ({ cell }: Choice): boolean => {
-      const reads = cell && !cell.key && !sets.whole ? sets.members(cell).length : Infinity;
-      return reads === 0 || (reads === 1 && !mentioned.has(cell!.base));
-    };
     const all = [...excuses, ...groups.map(({ goal }) => goal)];
-    return world.doubts.length === 0 && all.every(({ choices }) => choices.every(isForced));
+    return (
+      this.encoding.world.doubts.length === 0 &&
+      all.every(({ choices }) => choices.every(({ cell }) => sets.onlyValue(cell)))
+    );
   }
 
   /** True where no known witness serves. */

@@ -26,8 +26,9 @@ const seedLimit = 24;
 export class Goal {
   /** True where a known witness meets the condition. */
   met: Term;
-  /** How many witnesses there are, and how many of them were only good for one model. */
-  witnesses = 0;
+  /** The choices for which some witness departs from the first guess. */
+  readonly varied = new Set<Choice>();
+  /** How many witnesses were only good for one model. */
   narrowWitnesses = 0;
   /** The value of each source choice under the first guess. */
   readonly firstGuesses = new Map<Term, Term>();
@@ -92,6 +93,11 @@ export class Goal {
         this.options.get(choice)!.members.has(term) && !(choice.cell.key && this.holdsSourceChoice(value));
       if (!isMember) condition = t.and(condition, this.sets.domain(choice));
     }
+    // What a pure call gives is keyed on a choice that is made after the source has read it.
+    if (this.choices.some(({ kind }) => kind === "call")) {
+      const values = t.substitute([...resolved.values()], resolved);
+      [...resolved.keys()].forEach((variable, i) => resolved.set(variable, values[i]));
+    }
     return t.substitute([condition], resolved)[0];
   }
 
@@ -102,7 +108,7 @@ export class Goal {
   private addWitness(strategy: Strategy, assignment: Assignment): void {
     const { t } = this.world;
     this.met = t.or(this.met, t.substitute([this.instance(assignment)], strategy.reads)[0]);
-    this.witnesses++;
+    for (const [choice, term] of assignment) if (term !== this.options.get(choice)!.terms[0]) this.varied.add(choice);
   }
 
   private addStrategy(assignment: Assignment): void {

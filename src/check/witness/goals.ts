@@ -41,11 +41,11 @@ interface Part {
 }
 
 /** Joins the obligations that share a source choice, keeping the order of their first members. */
-function connect(world: World, obligations: readonly Obligation[]): Part[] {
+function connect(obligations: readonly Obligation[], choicesOf: readonly Choice[][], sets: ReadSets): Part[] {
   const parts = new Set<Part>();
   const owners = new Map<Choice, Part>();
-  for (const obligation of obligations) {
-    const choices = dependencies(world, obligation.holds);
+  for (const [index, obligation] of obligations.entries()) {
+    const choices = choicesOf[index];
     const sharing = new Set(choices.flatMap((choice) => owners.get(choice) ?? []));
     const [part = { obligations: [], choices: new Set() }, ...others] = sharing;
     for (const other of others) parts.delete(other);
@@ -53,7 +53,7 @@ function connect(world: World, obligations: readonly Obligation[]): Part[] {
     part.obligations.push(...others.flatMap((other) => other.obligations), obligation);
     for (const choice of [...others.flatMap((other) => [...other.choices]), ...choices]) {
       part.choices.add(choice);
-      if (choice.side === "source") owners.set(choice, part);
+      if (choice.side === "source" && !sets.onlyValue(choice.cell)) owners.set(choice, part);
     }
   }
   return [...parts];
@@ -61,10 +61,16 @@ function connect(world: World, obligations: readonly Obligation[]): Part[] {
 
 export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuses: readonly Term[]): Goals {
   const { t } = world;
-  const parts = connect(world, obligations);
-  const sets = new ReadSets(world, whole);
-  const rivals = new Set(parts.flatMap((part) => [...part.choices].filter((choice) => choice.side === "target")));
-  for (const rival of [...rivals].sort(byAge)) sets.add(rival);
+  const choicesOf = obligations.map(({ holds }) => dependencies(world, holds));
+  const all = [...new Set(choicesOf.flat())].sort(byAge);
+  const sets = new ReadSets(
+    world,
+    whole,
+    all.some(({ side, timing }) => side === "source" && timing === "once"),
+  );
+  const rivals = all.filter((choice) => choice.side === "target");
+  for (const rival of rivals) sets.add(rival);
+  const parts = connect(obligations, choicesOf, sets);
 
   const twins = new Twins(world.choices);
   let ofWholeTarget: Map<number, Term[]> | undefined;
@@ -76,7 +82,7 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
       own.length === 0
         ? []
         : isExcuse
-          ? [...rivals].filter((rival) => !rival.cell)
+          ? rivals.filter((rival) => !rival.cell)
           : sorted.filter((choice) => choice.side === "target");
     let matched: Map<Term, Term> | undefined;
     const twinOf = (choice: Choice): Term | undefined => {

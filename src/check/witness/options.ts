@@ -61,6 +61,8 @@ export class Proposer {
     const free = (): Term[] =>
       [...new Set(this.freeOptions(choice, firstGuesses))].filter((term) => this.timing.isLegal(choice, term));
     if (!choice.cell) return { terms: free(), members: new Set() };
+    const only = sets.onlyValue(choice.cell);
+    if (only) return { terms: [only], members: new Set([only]) };
     const { base, key } = choice.cell;
     const found = sets.members(choice.cell).filter(({ read }) => this.timing.isLegal(choice, read.variable));
     const guessedKey = key && t.substitute([key], firstGuesses)[0];

@@ -19,6 +19,8 @@ export class ReadSets {
   constructor(
     private readonly world: World,
     readonly whole: boolean,
+    /** Whether the source makes a choice that must come before the target's reads. */
+    private readonly sourceChoosesOnce: boolean,
   ) {}
 
   add(read: Choice): void {
@@ -42,6 +44,15 @@ export class ReadSets {
     return members;
   }
 
+  /** The cell's only value, if it may as well have just one. That is so for most cells, which the target reads once. */
+  onlyValue(cell: Cell | undefined): Term | undefined {
+    if (!cell || cell.key || this.whole) return undefined;
+    const reads = this.byFamily.get(cell.family) ?? [];
+    if (reads.length === 0) return cell.base;
+    const baseMatters = this.sourceChoosesOnce || this.world.choices.usedBases.has(cell.base);
+    return reads.length === 1 && !baseMatters ? reads[0].variable : undefined;
+  }
+
   /** Under `whole` only. */
   isUndef({ family, key }: Cell): Term {
     const name = `${family} is undef`;
@@ -52,6 +63,8 @@ export class ReadSets {
   domain({ variable, cell }: Choice): Term {
     const { t } = this.world;
     if (!cell) return t.true;
+    const only = this.onlyValue(cell);
+    if (only) return t.eq(variable, only);
     const others = this.whole
       ? [this.isUndef(cell)]
       : this.members(cell).map(({ read, when }) => t.and(when, t.eq(variable, read.variable)));
@@ -67,7 +80,12 @@ export class ReadSets {
   /** The cell's values in a model, as far as they were read. */
   values(cell: Cell, model: Model): bigint[] {
     const present = this.members(cell).filter(({ when }) => model.holds(when));
-    return [...new Set([model.value(cell.base), ...present.map(({ read }) => model.value(read.variable))])];
+    return [
+      ...new Set([
+        model.value(this.onlyValue(cell) ?? cell.base),
+        ...present.map(({ read }) => model.value(read.variable)),
+      ]),
+    ];
   }
 
   varies(cell: Cell, model: Model): boolean {
