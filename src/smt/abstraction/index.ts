@@ -4,6 +4,7 @@ import type { SolveOptions } from "../solver";
 import { postOrder, type Term } from "../term";
 import type { Terms } from "../terms";
 import { assumeConjuncts } from "./assume";
+import { deeperDifferences } from "./differences";
 import { refuteOverIntegers, suitsIntegers } from "./integers";
 import { multiplyOut, shiftForPowers } from "./normalize";
 import { abstractions, isCostly, isOpaque, isVariableShift } from "./opaque";
@@ -42,6 +43,8 @@ const efforts: readonly Effort[] = [
   },
 ];
 
+const deepest = 7;
+
 /** Tells whether it has refuted the formula. It remembers what is not worth trying again with more effort. */
 type Method = (effort: Effort) => Promise<boolean> | boolean;
 
@@ -69,17 +72,14 @@ export class WordReasoning {
 
   /** Whether the formula is shown to have no solution. Each stage goes on from the one before. */
   async refute(stage: number): Promise<boolean> {
-    const { t, formula, options, depth } = this;
+    const { t, formula, depth } = this;
     if (formula.op === "const" || stage >= efforts.length) return formula === t.false;
     const effort = efforts[stage];
     // Often the costly operations are the same on both sides, and nothing needs to be known of them.
     if (depth === 0 && (await this.bare(effort))) return true;
 
     const condition = !this.cases && depth < effort.splits && conditionToSplit(formula);
-    if (condition) {
-      const sides = [condition, t.not(condition)].map((side) => assumeConjuncts(t, t.and(formula, side)));
-      this.cases = sides.map((side) => new WordReasoning(t, side, options, depth + 1));
-    }
+    if (condition) this.cases = [condition, t.not(condition)].map((side) => this.nested(t.and(formula, side)));
     if (this.cases) {
       while (this.cases.length > 0 && (await this.cases[0].refute(stage))) this.cases.shift();
       return this.cases.length === 0;
@@ -88,18 +88,29 @@ export class WordReasoning {
     return false;
   }
 
+  private nested(formula: Term): WordReasoning {
+    return new WordReasoning(this.t, assumeConjuncts(this.t, formula), this.options, this.depth + 1);
+  }
+
   private listMethods(): Method[] {
     const { t, formula, options } = this;
     const withShifts = shiftForPowers(t, formula);
     const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
     const terms = postOrder([shifted]);
     const hasProducts = terms.some(isOpaque);
+    let deeper: WordReasoning[] | undefined;
     let overIntegers: boolean | undefined;
     return [
       this.anyOf(() => (hasProducts || (shifted === formula && this.depth === 0) ? [] : [shifted])),
       this.anyOf(() => (hasProducts ? [] : atFewPlaces(t, shifted))),
       this.anyOf(() => (terms.some(isVariableShift) ? abstractions(t, shifted, isCostly) : [])),
       this.anyOf(() => abstractions(t, shifted)),
+      async (effort) => {
+        deeper ??= [...deeperDifferences(t, formula)].map((each) => this.nested(each));
+        for (const each of this.depth < deepest ? deeper : [])
+          if (await each.refute(efforts.indexOf(effort))) return true;
+        return false;
+      },
       ({ integerWork, unsuitedWork }) => {
         const work = suitsIntegers(formula) ? integerWork : unsuitedWork;
         return work > 0 && (overIntegers ??= refuteOverIntegers(t, formula, work, options)) === true;

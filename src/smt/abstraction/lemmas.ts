@@ -14,6 +14,9 @@ export interface Lemma {
 const isOne = (t: Terms, a: Term): Term => t.eq(a, t.one(a.width));
 const lowBit = (t: Terms, a: Term): Term => t.extract(a, 0, 1);
 
+const hasSignOfBoth = (t: Terms, result: Term, a: Term, b: Term): Term =>
+  t.eq(t.isNegative(result), t.xor(t.isNegative(a), t.isNegative(b)));
+
 export const lemmas: readonly Lemma[] = [
   {
     name: "product-of-zero-or-one",
@@ -44,6 +47,45 @@ export const lemmas: readonly Lemma[] = [
     on: ["umulo", "smulo"],
     fact: (t, overflows, a, b) => t.implies(t.or(t.isZero(a), t.isZero(b)), t.not(overflows)),
     examples: ["(umulo x y)", "(smulo x y)"],
+  },
+  {
+    name: "unwrapped-product-grows",
+    on: ["umulo"],
+    fact: (t, overflows, a, b) =>
+      t.any([overflows, t.isZero(a), t.isZero(b), t.and(t.ule(a, t.mul(a, b)), t.ule(b, t.mul(a, b)))]),
+    examples: ["(umulo x y)"],
+  },
+  {
+    name: "unwrapped-product-sign",
+    on: ["smulo"],
+    fact: (t, overflows, a, b) =>
+      t.any([
+        overflows,
+        t.isZero(a),
+        t.isZero(b),
+        t.and(t.not(t.isZero(t.mul(a, b))), hasSignOfBoth(t, t.mul(a, b), a, b)),
+      ]),
+    examples: ["(smulo x y)"],
+  },
+  {
+    name: "quotient-sign",
+    on: ["sdiv"],
+    fact: (t, quotient, a, b) =>
+      t.any([t.isZero(b), t.isZero(quotient), t.eq(a, t.signedMin(a.width)), hasSignOfBoth(t, quotient, a, b)]),
+    examples: ["(sdiv x y)"],
+  },
+  {
+    name: "signed-is-unsigned-if-not-negative",
+    on: ["sdiv", "srem"],
+    fact: (t, term, a, b) =>
+      t.any([t.isNegative(a), t.isNegative(b), t.eq(term, term.op === "sdiv" ? t.udiv(a, b) : t.urem(a, b))]),
+    examples: ["(sdiv x y)", "(srem x y)"],
+  },
+  {
+    name: "remainder-below-positive-divisor",
+    on: ["srem"],
+    fact: (t, rest, _, b) => t.implies(t.slt(t.zero(b.width), b), t.and(t.slt(rest, b), t.slt(t.neg(b), rest))),
+    examples: ["(srem x y)"],
   },
   {
     name: "division-by-one",

@@ -55,11 +55,15 @@ const knowledge = [
 export function* abstractions(t: Terms, formula: Term, hides = isOpaque): Generator<Term> {
   const hidden = postOrder([formula]).filter(hides);
   if (hidden.length === 0) return;
-  const variables = new Map(hidden.map((term) => [term, t.variable(term.op, term.width)]));
   let previous: Term | undefined;
   for (const known of knowledge) {
     formula = t.and(formula, t.all(known(t, hidden)));
-    if (formula !== previous) yield t.substitute([formula], variables)[0];
+    if (formula === previous) continue;
+    // A lemma may bring in further terms to hide.
+    const variables = postOrder([formula])
+      .filter(hides)
+      .map((term) => [term, t.variable(term.op, term.width)] as const);
+    yield t.substitute([formula], new Map(variables))[0];
     previous = formula;
   }
 }

@@ -87,6 +87,10 @@ const mixed: Record<string, string[]> = {
   "an odd factor cancels": ["(eq (eq (mul x z) (mul y z)) (eq x y))", "(extract 0 1 z)"],
   "a choice moves into a divisor": ["(eq (sdiv x (ite p y 1)) (ite p (sdiv x y) x))"],
   "remainder by a power of two": ["(eq (urem x y) (and x (sub y 1)))", "(eq (and y (sub y 1)) 0)"],
+  "a difference beneath a product": [
+    "(eq (mul (xor (sdiv (mul x x) 3) y) y) (mul (xor (udiv (mul x x) 3) y) y))",
+    "(not (smulo x x))",
+  ],
   "equal operands in disguise": ["(eq (udiv (xor x y) z) (udiv (sub (or x y) (and x y)) z))"],
 };
 
