@@ -1,4 +1,5 @@
 import { append } from "./arrays";
+import { checkClock, type Clock } from "./budget";
 import { postOrder, type Term } from "./term";
 import type { Terms } from "./terms";
 
@@ -15,6 +16,9 @@ export function operandsOf(t: Terms, root: Term, op: "and" | "or"): Term[] {
   return operands;
 }
 
+/** A term with more users than this, such as a scalar that every lane reads, does not tie them together. */
+const HUB = 32;
+
 /** Gives terms the same label when variables link them, directly or through others of the terms. */
 function labelGroups(roots: readonly Term[]): (term: Term) => Term {
   const parents = new Map<Term, Term>();
@@ -24,9 +28,13 @@ function labelGroups(roots: readonly Term[]): (term: Term) => Term {
     if (top !== term) parents.set(term, top);
     return top;
   };
-  for (const term of postOrder(roots)) {
-    for (const arg of term.args) {
-      if (arg.op === "const") continue;
+  const terms = postOrder(roots);
+  const users = new Map<Term, number>();
+  for (const { args } of terms) for (const arg of args) users.set(arg, (users.get(arg) ?? 0) + 1);
+  for (const term of terms) {
+    const open = term.args.filter((arg) => arg.op !== "const");
+    const own = open.filter((arg) => users.get(arg)! <= HUB);
+    for (const arg of own.length > 0 ? own : open) {
       const [a, b] = [find(term), find(arg)];
       if (a !== b) parents.set(a.id > b.id ? a : b, a.id > b.id ? b : a);
     }
@@ -34,14 +42,14 @@ function labelGroups(roots: readonly Term[]): (term: Term) => Term {
   return find;
 }
 
-/** One way for a formula to hold: `core` and `rest` together. They share no variable. */
+/** One way for a formula to hold: `core` and `rest` together. `core` has the conditions that bear on it most. */
 export interface Part {
   readonly core: Term;
   readonly rest: () => Term;
 }
 
 /** Splits `context and (a or b or ...)` at its largest disjunction. */
-export function splitDisjunction(t: Terms, formula: Term): Part[] {
+export function splitDisjunction(t: Terms, formula: Term, clock: Clock): Part[] {
   const conjuncts = operandsOf(t, formula, "and");
   const choices = conjuncts.map((conjunct) => operandsOf(t, conjunct, "or"));
   const widest = choices.reduce((best, each, i) => (each.length > choices[best].length ? i : best), 0);
@@ -51,6 +59,7 @@ export function splitDisjunction(t: Terms, formula: Term): Part[] {
   const groups = new Map<Term, Term[]>();
   for (const conjunct of context) append(groups, labelOf(conjunct), conjunct);
   return choices[widest].map((choice) => {
+    checkClock(clock);
     const labels = new Set(postOrder([choice]).map(labelOf));
     return {
       core: t.all([...[...labels].flatMap((label) => groups.get(label) ?? []), choice]),

@@ -12,12 +12,17 @@ import { postOrder, type Term } from "./term";
 import type { Terms } from "./terms";
 import { Tester } from "./testing";
 
-const MOST_GATES = 1_500_000;
+const MOST_GATES = 1_000_000;
+/** Any rung may build this many gates, and a larger budget allows more. */
+const FEW_GATES = 60_000;
 
 /** One formula without functions, and what the engines have made of it so far. Each takes a budget of work. */
 export class Problem {
   private tester?: Tester;
-  private gates?: Blasted | "too many";
+  private lowered?: readonly Term[];
+  private gates?: Blasted;
+  /** The limit of the last try at a circuit. */
+  private exceeds = 0;
   private search?: Search;
 
   constructor(
@@ -33,36 +38,42 @@ export class Problem {
   }
 
   diagrams(steps: number): Outcome {
-    const gates = this.blast();
+    const gates = this.blast(steps / 2);
     return gates && decideByDiagrams(gates, this.forall, steps, this.clock);
   }
 
   async cases(steps: number): Promise<Outcome> {
-    const gates = this.blast();
+    const gates = this.blast(steps / 50);
     return gates && decideByCases(gates, steps, this.clock);
   }
 
   async sat(work: number): Promise<Outcome> {
-    const gates = this.blast();
+    const gates = this.blast(work / 30);
     return gates && (this.search ??= new Search(gates)).run(work, this.clock);
   }
 
   /** Searches among values whose middle bits are all alike. That can find a solution, but not show that there is none. */
   async narrowed(work: number): Promise<Outcome> {
-    const gates = this.blast();
+    const gates = this.blast(0);
     const narrow = gates && narrowCircuit(gates, this.clock);
     const outcome = narrow && (await new Search(narrow).run(work, this.clock));
     return outcome === "unsat" ? undefined : outcome;
   }
 
   async enumeration(work: number): Promise<Outcome> {
-    const gates = this.blast();
+    const gates = this.blast(0);
     return gates && enumerate(gates, work, this.clock);
   }
 
-  private blast(): Blasted | undefined {
-    this.gates ??= withinBudget(() => blast(new Circuit(this.clock, MOST_GATES), this.withoutFloats())) ?? "too many";
-    return this.gates === "too many" ? undefined : this.gates;
+  /** The circuit, unless it has more gates than the rung can afford. */
+  private blast(affordable: number): Blasted | undefined {
+    const limit = Math.min(FEW_GATES + affordable, MOST_GATES);
+    if (!this.gates && limit > 2 * this.exceeds) {
+      const terms = (this.lowered ??= this.withoutFloats());
+      this.gates = withinBudget(() => blast(new Circuit(this.clock, limit), terms));
+      this.exceeds = limit;
+    }
+    return this.gates && this.gates.circuit.size <= limit ? this.gates : undefined;
   }
 
   private withoutFloats(): readonly Term[] {

@@ -10,6 +10,7 @@ import { shapeKey, splitDisjunction, splitOnGuards, type Part } from "./parts";
 import { Problem } from "./problem";
 import { Simplified } from "./simplified";
 import type { Answer, Query, SolveOptions } from "./solver";
+import { sweep } from "./sweeping";
 import { postOrder, type Term } from "./term";
 import { takeTurns, type Attempt } from "./turns";
 import { decideBySolver } from "./z3/decide";
@@ -53,7 +54,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   const forall = bound.filter((term) => term.op === "var");
   maySplit &&= forall.length === 0;
   if (maySplit && terms.length > LARGE) {
-    const parts = splitDisjunction(t, formula);
+    const parts = splitDisjunction(t, formula, options);
     if (parts.length > 0) return yield* attemptParts(query, parts, options, firstRungs);
   }
   if (forall.length === 0 && allows(options, "abstraction") && terms.some(invitesAbstraction)) {
@@ -64,7 +65,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
 
   const quick = await tryQuickly({ t, formula, forall }, terms, rungs, options);
   if (quick) return quick;
-  const parts = maySplit ? splitDisjunction(t, formula) : [];
+  const parts = maySplit ? splitDisjunction(t, formula, options) : [];
   if (parts.length > 0) return yield* attemptParts(query, parts, options, []);
   const cases = forall.length === 0 ? splitOnGuards(t, formula) : [];
   if (cases.length === 0) return yield* attemptSimplified({ t, formula, forall }, options);
@@ -86,16 +87,25 @@ async function tryQuickly(
   return answer && confirmLoose(query, functions, answer);
 }
 
-async function* attemptSimplified({ t, formula, forall }: Required<Query>, options: SolveOptions): Attempt {
+async function* attemptSimplified(
+  { t, formula, forall }: Required<Query>,
+  options: SolveOptions,
+  maySweep = true,
+): Attempt {
   const simplified = new Simplified(t, formula, forall.length > 0);
   const terms = postOrder([simplified.forBits]);
   const answer = yield* postOrder([simplified.forWords]).some(isApplication)
     ? attemptWithFunctions({ t, formula: simplified.forBits, forall }, terms, options)
-    : attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options, terms), options);
+    : attemptInStages(simplified, new Problem(t, simplified.forBits, forall, options, terms), options, maySweep);
   return answer.status === "sat" ? { ...answer, model: simplified.complete(answer.model) } : answer;
 }
 
-async function* attemptInStages({ forWords }: Simplified, problem: Problem, options: SolveOptions): Attempt {
+async function* attemptInStages(
+  { forWords }: Simplified,
+  problem: Problem,
+  options: SolveOptions,
+  maySweep: boolean,
+): Attempt {
   const { t, formula, forall } = problem;
   if (formula.op === "const") return yield* attempt({ t, formula }, options, false);
   const words = forall.length === 0 && allows(options, "abstraction") && new WordReasoning(t, forWords, options);
@@ -108,6 +118,11 @@ async function* attemptInStages({ forWords }: Simplified, problem: Problem, opti
     if (words && stage > 0 && (await words.refute(stage))) return abstracted;
     const answer = await climb(problem, rungs, options);
     if (answer) return answer;
+    const swept = stage === 0 && maySweep && allows(options, "diagrams") && sweep(t, postOrder([forWords]), options);
+    if (swept && swept !== forWords) {
+      const smaller = yield* attemptSimplified({ t, formula: swept, forall }, options, false);
+      return smaller.status !== "unknown" && smaller.engine === "terms" ? { ...smaller, engine: "diagrams" } : smaller;
+    }
     yield;
     if (rungs !== stages[0]) await pause(options);
   }
@@ -172,6 +187,9 @@ async function* attemptAlike(
 
 function attemptParts(query: Query, parts: readonly Part[], options: SolveOptions, rungs: readonly Rung[]): Attempt {
   const shapes = new Map<string, Part[]>();
-  for (const part of parts) append(shapes, shapeKey(part.core), part);
+  for (const part of parts) {
+    checkClock(options);
+    append(shapes, shapeKey(part.core), part);
+  }
   return takeTurns([...shapes.values()].map((alike) => attemptAlike(query, alike, options, rungs)));
 }

@@ -1,3 +1,4 @@
+import { hashTriple } from "./arrays";
 import { allOnes, topBit } from "./bits";
 import { checkClock, type Clock } from "./budget";
 import type { Assignment } from "./circuit/blast";
@@ -56,18 +57,39 @@ export class Tester {
 
   run(rounds: number, clock: Clock): Assignment | undefined {
     const { terms, values, variables } = this;
-    for (const last = this.round + rounds; this.round < last; this.round++) {
-      checkClock(clock);
-      for (let i = 0; i < variables.length; i++) {
-        const { width } = terms[variables[i]];
-        values[variables[i]] = this.round === 0 ? 0n : this.choose(i, width) & allOnes(width);
-      }
-      for (const { place, operation, a, b, c } of this.steps) {
-        values[place] = operation(terms[place], values[a], values[b], values[c]);
-      }
+    for (let i = 0; i < rounds; i++) {
+      this.evaluateNext(clock);
       if (values[values.length - 1] === 1n) return new Map(variables.map((place) => [terms[place], values[place]]));
     }
     return undefined;
+  }
+
+  /** For each term, a hash of its width and values, or undefined if it seldom changed and so looks like many others. */
+  fingerprints(rounds: number, clock: Clock): (number | undefined)[] {
+    const hashes = this.terms.map(({ width }) => width);
+    const changes = hashes.map(() => 0);
+    for (let i = 0; i < rounds; i++) {
+      const before = this.values.slice();
+      this.evaluateNext(clock);
+      this.values.forEach((value, place) => {
+        hashes[place] = hashTriple(hashes[place], Number(value % 1_000_000_007n), i);
+        if (value !== before[place]) changes[place]++;
+      });
+    }
+    return hashes.map((hash, place) => (changes[place] > rounds / 6 ? hash : undefined));
+  }
+
+  private evaluateNext(clock: Clock): void {
+    const { terms, values, variables } = this;
+    checkClock(clock);
+    for (let i = 0; i < variables.length; i++) {
+      const { width } = terms[variables[i]];
+      values[variables[i]] = this.round === 0 ? 0n : this.choose(i, width) & allOnes(width);
+    }
+    for (const { place, operation, a, b, c } of this.steps) {
+      values[place] = operation(terms[place], values[a], values[b], values[c]);
+    }
+    this.round++;
   }
 
   private choose(index: number, width: number): bigint {

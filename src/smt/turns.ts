@@ -4,7 +4,7 @@ import { engines, type Answer } from "./solver";
 export type Attempt = AsyncGenerator<void, Answer>;
 
 /** How many attempts take turns at once. Each holds on to its circuit while it waits. */
-const AT_ONCE = 16;
+const AT_ONCE = 6;
 
 /**
  * Decides a query that has a solution just when one of the attempts finds one. They take turns, so that a hard one
