@@ -59,6 +59,7 @@ export interface FunctionAttributes extends Readonly<Partial<Record<FunctionProm
   readonly vscaleRange?: { readonly min: number; readonly max?: number };
   readonly nullPointerIsValid?: boolean;
   readonly nobuiltin?: boolean;
+  readonly convergent?: boolean;
   /** Absent for the C convention. */
   readonly convention?: string;
 }

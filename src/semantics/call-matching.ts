@@ -1,4 +1,5 @@
 import type { MemoryEffects } from "../ir/attributes";
+import { scalarOf } from "../ir/types";
 import type { Term } from "../smt/term";
 import type { CalleeView } from "./memory/callee";
 import { claimsNoMore, permitsEffects } from "./memory/claims";
@@ -33,12 +34,19 @@ export interface CallRecord extends UnkeyedCall {
 export const returnedArgument = ({ operation }: Site): number =>
   operation.operandAttributes?.findIndex((each) => each.returned) ?? -1;
 
+/** These flags also speak of the arguments, which the model leaves out on both sides. */
+export function addsFlagOnArguments(source: Site, target: Site): boolean {
+  const isAdded = (flag: string): boolean => target.has(flag) && !source.has(flag);
+  return ["nnan", "ninf", "nsz"].some(isAdded) && target.operands.some(({ type }) => scalarOf(type).kind === "float");
+}
+
 /** Whether the target's call can stand for the source's: the same callee, and nothing more claimed of it. */
 export function mayReplace(source: UnkeyedCall, target: UnkeyedCall): boolean {
   const [before, after] = [source.site.operation, target.site.operation];
   return (
     source.shape === target.shape &&
     source.pure === target.pure &&
+    !addsFlagOnArguments(source.site, target.site) &&
     permitsEffects(target.effects, source.effects) &&
     [-1, returnedArgument(source.site)].includes(returnedArgument(target.site)) &&
     (after.operandAttributes ?? []).every((each, i) => claimsNoMore(before.operandAttributes?.[i], each)) &&

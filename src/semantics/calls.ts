@@ -2,7 +2,7 @@ import type { FunctionPromise } from "../ir/attributes";
 import type { Call } from "../ir/code";
 import { typeName } from "../ir/types";
 import type { Term } from "../smt/term";
-import { returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
+import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
 import { isLibraryFunction } from "./library";
 import { callAllocator } from "./memory/allocation";
 import { allocatorOf } from "./memory/allocators";
@@ -99,14 +99,17 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   if (machine.side === "source") world.remarks.push({ when: t.and(reached, stops), text: `${name} does not return` });
 }
 
-function noteDoubts(site: Site, call: Call, { name, pure, effects }: UnkeyedCall): void {
+function noteDoubts(site: Site, call: Call, { name, shape, pure, effects }: UnkeyedCall): void {
   const { op, operandAttributes = [], resultAttributes } = site.operation;
   if (op === "call" && name.startsWith("@llvm.")) site.doubt("unmodelled", `${name} is not modelled`);
   else if (isLibraryFunction(name.slice(1))) site.doubt("unmodelled", `the C library's ${name} is not modelled`);
   if (!pure && call.attributes.willreturn && !permitsEffects(effects, anyEffects) && op === "call") {
     site.doubt("machine", `calls keep their order here, though the effects of ${name} may let it move or go`);
   }
-  if (site.machine.side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {
+  const { side, source } = site.machine;
+  if (side === "target" && source.calls.some((each) => each.shape === shape && addsFlagOnArguments(each.site, site)))
+    site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
+  if (side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {
     site.doubt("unmodelled", `noalias at the call of ${name} is not modelled`);
   }
 }

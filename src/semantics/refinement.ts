@@ -1,13 +1,13 @@
-import type { Func } from "../ir/code";
-import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import { argumentsOf, mayReplace, seenMemory, type CallRecord } from "./call-matching";
 import type { Side } from "./choices";
+import { requireComparable } from "./comparable";
 import { runBlocks } from "./control-flow";
 import { Machine } from "./machine";
 import { compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
+import { checkAddedAccesses } from "./memory/noalias";
 import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
 import { bindParameters, parameterInputs } from "./parameters";
@@ -130,6 +130,7 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
     if (source.memory.objects.known.filter(({ kind }) => kind === "stack" || kind === "heap").length > 1)
       source.world.doubts.push({ kind: "machine", when: isSeen, reason });
   }
+  checkAddedAccesses(source.memory, target.memory);
   if (source.memory.addressesMatter || target.memory.addressesMatter)
     [source.memory, target.memory].forEach(addOverlaps);
   return memoryObligations(t, when, compareMemory(before, after, isVisible), "the caller");
@@ -162,18 +163,6 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
 function boundDoubt(world: World, side: Side, when: Term): void {
   const reason = `the ${side} can go round a loop more than ${world.settings.unroll[side]} times, which is the bound`;
   if (when !== world.t.false) world.doubts.push({ kind: "bound", when, reason });
-}
-
-const conventionOf = ({ attributes, parameters, returnAttributes }: Func): string =>
-  [attributes.convention, returnAttributes.abi, ...parameters.map((each) => each.attributes.abi)].join(";");
-
-function requireComparable(source: Func, target: Func): void {
-  if (conventionOf(source) !== conventionOf(target))
-    unsupported("the two sides are called in different ways", target.at);
-  if (target.returnAttributes.noalias && !source.returnAttributes.noalias)
-    unsupported("adding noalias to the result is not modelled", target.at);
-  if (target.attributes.speculatable && !source.attributes.speculatable)
-    unsupported("adding speculatable is not modelled", target.at);
 }
 
 export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {

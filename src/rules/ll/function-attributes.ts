@@ -18,7 +18,7 @@ import { readCount } from "./types";
 
 /** Hints for the inliner, the code generator and the sanitizers. */
 const hints = new Set(
-  `alwaysinline builtin cold convergent hot disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable
+  `alwaysinline builtin cold hot disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable
   inlinehint jumptable minsize nodivergencesource noduplicate noimplicitfloat noinline nonlazybind nomerge noredzone
   nocf_check noprofile skipprofile nooutline nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optsize optnone
   safestack shadowcallstack align alignstack ssp sspreq sspstrong sanitize_address sanitize_thread sanitize_type
@@ -88,7 +88,8 @@ function readAttribute(scope: Scope, syntax: AttributeSyntax, holder: string): F
     case "memory":
       return { memory: readMemory(scope, syntax, holder) };
     case "nobuiltin":
-      return { nobuiltin: true };
+    case "convergent":
+      return { [word]: true };
     case "null_pointer_is_valid":
       return { nullPointerIsValid: true };
     case '"null-pointer-is-valid"':

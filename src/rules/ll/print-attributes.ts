@@ -68,6 +68,7 @@ export function printFunctionAttributes(attributes: FunctionAttributes): string 
   return spaced(
     ...functionPromises.filter((name) => attributes[name]),
     attributes.nobuiltin && "nobuiltin",
+    attributes.convergent && "convergent",
     attributes.nullPointerIsValid && "null_pointer_is_valid",
     memory && `memory(${memory.other}${exceptions!.join("")})`,
     vscaleRange && `vscale_range(${vscaleRange.min},${vscaleRange.max ?? 0})`,

@@ -1,4 +1,5 @@
 import type { Term } from "../../smt/term";
+import { checkCapture } from "../memory/claims";
 import { bitsOf, objectOf, objectWidth, pointerOf, spaceOf, withAddress } from "../memory/pointer";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
@@ -70,7 +71,10 @@ function addressAsInteger(exposes: boolean): Definition {
       const { memory } = site.machine;
       const { object, address } = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
       memory.observeAddress(site, object);
-      if (exposes) memory.letOut(site.pin(object, "settled"));
+      if (exposes) {
+        memory.letOut(site.pin(object, "settled"));
+        checkCapture(site, object, t.true, "exposed");
+      }
       return t.resize(exposes ? bitsOf(t, bits) : address, site.width);
     },
   });

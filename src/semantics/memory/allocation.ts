@@ -7,6 +7,7 @@ import type { Machine } from "../machine";
 import type { Site } from "../site";
 import type { Lane } from "../values";
 import type { Allocator } from "./allocators";
+import { addsMemoryClaim, checkPassing } from "./claims";
 import type { KnownObject } from "./objects";
 import { stackAlignment } from "./plan";
 import { objectWidth, spaceOf } from "./pointer";
@@ -101,15 +102,14 @@ function free(site: Site): Lane[] {
   site.ub(t.and(frees, t.not(isValid)), "the pointer is not the start of a live heap object");
   const isOwnHeap = memory.objects.isKind(object, ({ kind }) => kind === "heap");
   if (func.attributes.nofree) site.ub(t.and(frees, t.not(isOwnHeap)), "nofree: the function frees memory");
+  checkPassing(site, object, "write", false);
   memory.setAlive(object, false, t.and(site.reached, frees), object);
   return [];
 }
 
 export function callAllocator(site: Site, allocator: Allocator): Lane[] {
-  const { machine } = site;
-  if (machine.side === "target" && machine.func.attributes.memory && !machine.source.func.attributes.memory) {
+  if (addsMemoryClaim(site.machine))
     unsupported("adding a memory attribute to a function that allocates is not modelled");
-  }
   return allocator.allocates ? allocateOnHeap(site, allocator) : free(site);
 }
 

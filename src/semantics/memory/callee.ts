@@ -4,7 +4,7 @@ import type { Site } from "../site";
 import { checkPassing, permits } from "./claims";
 import { foreignByte } from "./contents";
 import type { Memory, Moment } from "./memory";
-import type { KnownObject } from "./objects";
+import { isInFrame, type KnownObject } from "./objects";
 import { isOwn } from "./pointer";
 
 const both = (a: Access, b: Access = "readwrite"): Access => (permits(a, b) ? b : permits(b, a) ? a : "none");
@@ -24,8 +24,9 @@ export class CalleeView {
     this.moment = memory.now;
     this.passed = site.operands.flatMap((operand, i) => {
       const { access, captures, byval } = site.operation.operandAttributes?.[i] ?? {};
-      const objects = byval ? [] : memory.objectsIn(site, operand);
-      return objects.map((object) => ({
+      const objects = memory.objectsIn(site, operand);
+      if (byval) checkPassing(site, objects[0], "read", false);
+      return (byval ? [] : objects).map((object) => ({
         object,
         access: both(effects.argument, access),
         captures: captures !== "none",
@@ -47,7 +48,7 @@ export class CalleeView {
   /** Whether it is given an object on the caller's stack. */
   seesStack(): boolean {
     const { t } = this.site;
-    return this.memory.objects.known.some(({ kind, id }) => kind === "stack" && this.reaches(id) !== t.false);
+    return this.memory.objects.known.some((known) => isInFrame(known) && this.reaches(known.id) !== t.false);
   }
 
   /** The object of a pointer that the callee made. */

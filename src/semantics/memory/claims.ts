@@ -1,5 +1,6 @@
 import type { Access, MemoryEffects, ValueAttributes } from "../../ir/attributes";
-import { variablesOf, type Term } from "../../smt/term";
+import type { Term } from "../../smt/term";
+import type { Machine } from "../machine";
 import type { Site } from "../site";
 import { isOwn } from "./pointer";
 
@@ -27,16 +28,19 @@ export function claimsNoMore(source: ValueAttributes = {}, target: ValueAttribut
   );
 }
 
-/** Where an object number is computed from the parameter's own. */
-function basedOn(site: Site, object: Term, index: number): Term {
+/** Where an object number is computed from the parameter's own. In doubt it is in the target, and not in the source. */
+function basedOn(site: Site, object: Term, index: number, known = new Map<Term, Term>()): Term {
   const { t, machine } = site;
-  if (object.op === "ite")
-    return t.ite(object.args[0], basedOn(site, object.args[1], index), basedOn(site, object.args[2], index));
-  if (object.op === "const") return t.boolean(machine.parameterObjects.get(index)?.id === object);
-  const isSlice = (term: Term): boolean =>
-    term.op === "var" ||
-    (["extract", "zext", "concat"].includes(term.op) && term.args.every((arg) => arg.op === "const" || isSlice(arg)));
-  return t.boolean(isSlice(object) && variablesOf([object]).some(({ name }) => name.startsWith(`argument ${index} `)));
+  const { op, args } = object;
+  if (op === "const") return t.boolean(machine.parameterObjects.get(index)?.id === object);
+  if (op === "var") return t.boolean(object.name.startsWith(`argument ${index} `));
+  const isSlice = ["ite", "extract", "zext", "concat"].includes(op);
+  if (op === "apply" || (!isSlice && machine.side === "source")) return t.false;
+  if (!known.has(object)) {
+    const parts = args.slice(op === "ite" ? 1 : 0).map((part) => basedOn(site, part, index, known));
+    known.set(object, op === "ite" ? t.ite(args[0], parts[0], parts[1]) : t.any(parts));
+  }
+  return known.get(object)!;
 }
 
 /** Where the pointer is based on a parameter with such attributes. */
@@ -49,9 +53,13 @@ function basedOnAny(site: Site, object: Term, test: (attributes: ValueAttributes
 
 /** The function's `memory(...)`, and `readonly` and the like on its parameters. */
 export function checkAccessClaims(site: Site, object: Term, access: "read" | "write", active: Term): void {
-  const { t, machine } = site;
   const forbidden = basedOnAny(site, object, (attributes) => !permits(attributes.access, access));
-  site.ub(t.and(active, forbidden), `the parameter's attributes forbid this ${access}`);
+  site.ub(site.t.and(active, forbidden), `the parameter's attributes forbid this ${access}`);
+  checkEffects(site, object, access, active);
+}
+
+function checkEffects(site: Site, object: Term, access: "read" | "write", active: Term): void {
+  const { t, machine } = site;
   const effects = machine.func.attributes.memory;
   if (!effects) return;
   const { objects } = machine.memory;
@@ -81,32 +89,56 @@ export function checkAccessClaims(site: Site, object: Term, access: "read" | "wr
   );
 }
 
-/** The part of `captures` that each use of a pointer needs. */
-const needed = {
-  stored: /(^| )provenance/,
-  returned: /(^| )provenance/,
-  passed: /(^| )provenance/,
-  compared: /address(,|$)/,
-};
+/** Whether this is a target whose `memory(...)` forbids something that the source's allows. */
+export function addsMemoryClaim({ func, source }: Machine): boolean {
+  const { memory } = func.attributes;
+  return !!memory && !permitsEffects(memory, source.func.attributes.memory ?? anyEffects);
+}
+
+/** Whether this is a target that forbids more accesses through the parameter than the source does. */
+function addsAccessClaim(machine: Machine, index: number): boolean {
+  const [before, after] = [machine.source, machine].map(({ func }) => func.parameters[index].attributes.access);
+  const { argument, other } = machine.func.attributes.memory ?? anyEffects;
+  return !permits(after, before ?? "readwrite") || (addsMemoryClaim(machine) && !permits(argument, other));
+}
+
+/** What a function does with a pointer. `kept` is stored in its own memory, and `exposed` is `ptrtoint`. */
+type Use = "stored" | "returned" | "kept" | "passed" | "exposed" | "compared";
+
+function componentsFor(use: Use, captures: string): string[] {
+  const [other, result = other] = captures.split("ret:");
+  return (use === "returned" ? result : other).split(",").map((word) => word.trim());
+}
 
 /**
  * A parameter that is captured against its `captures`. What then goes wrong is up to the caller, so it excuses nothing.
- * A callee or a comparison only may capture, which counts against a claim that the target adds.
+ * Most uses only may capture, which counts against a claim that the target adds.
  */
-export function checkCapture(site: Site, object: Term, active: Term, how: keyof typeof needed): void {
+export function checkCapture(site: Site, object: Term, active: Term, use: Use): void {
   const { t, machine } = site;
-  const forbids = ({ captures }: ValueAttributes): boolean =>
-    captures !== undefined && !needed[how].test(how === "returned" ? captures : captures.split("ret:")[0]);
-  const isSure = how === "stored" || how === "returned";
+  const isSure = use === "stored" || use === "returned";
   const isSource = machine.side === "source";
-  const counts = (attributes: ValueAttributes, index: number): boolean =>
-    forbids(attributes) &&
-    (isSure || isSource || attributes.captures !== machine.source.func.parameters[index].attributes.captures);
+  const counts = ({ captures }: ValueAttributes, index: number): boolean => {
+    if (captures === undefined) return false;
+    const allowed = componentsFor(use, captures);
+    if (allowed.includes("address") && (use === "compared" || allowed.includes("provenance"))) return false;
+    const isNew = captures !== machine.source.func.parameters[index].attributes.captures;
+    return isSource || isNew || (isSure && !allowed.some((word) => word.endsWith("provenance")));
+  };
   const captured = t.and(active, basedOnAny(site, object, counts));
-  if (captured === t.false) return;
-  if (!isSource) site.ub(captured, `captures: the parameter is ${how}`);
-  if (isSource || !isSure)
+  if (!isSource) site.ub(captured, `captures: the parameter is ${use}`);
+  if (captured !== t.false && (isSource || !isSure))
     site.doubt("machine", `the ${machine.side} may capture a parameter against its attributes`, captured);
+  if (use === "returned" || use === "compared") return;
+
+  // Accesses through a copy that went through memory, a call or an integer are not traced back to the parameter.
+  const untraced = t.and(
+    active,
+    basedOnAny(site, object, (_, index) => addsAccessClaim(machine, index)),
+  );
+  if (untraced === t.false) return;
+  site.ub(untraced, `the parameter is ${use}, and may then be accessed against its attributes`);
+  site.doubt("machine", "a copy of a parameter may be accessed against the attributes that the target adds", untraced);
 }
 
 /** A callee may do to an argument whatever its attributes allow, which breaks a claim that only the target makes. */
@@ -121,4 +153,6 @@ export function checkPassing(site: Site, object: Term, access: Access, captures:
     (attributes, i) => !permits(attributes.access, access) && before[i].attributes.access !== attributes.access,
   );
   site.ub(forbidden, "the callee may access the parameter against its attributes");
+  if (!addsMemoryClaim(machine)) return;
+  for (const each of ["read", "write"] as const) if (permits(access, each)) checkEffects(site, object, each, t.true);
 }

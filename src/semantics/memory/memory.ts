@@ -1,6 +1,6 @@
 import type { Type } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
-import { variablesOf, type Term } from "../../smt/term";
+import { postOrder, variablesOf, type Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Machine } from "../machine";
 import type { Site } from "../site";
@@ -8,7 +8,8 @@ import { poisonIf, type Datum, type Lane } from "../values";
 import { accessSize, fromBytes, toBytes } from "./bytes";
 import { checkAccessClaims, checkCapture } from "./claims";
 import { advance, Contents, pick, spanWrite, type Location } from "./contents";
-import { Objects, type KnownObject } from "./objects";
+import type { MemoryAccess } from "./noalias";
+import { isInFrame, Objects, type KnownObject } from "./objects";
 import { isAligned, isOwn, objectOf, pointerOf, spaceOf, type Pointer } from "./pointer";
 
 /** The start or end of some objects' lives. */
@@ -34,6 +35,7 @@ export class Memory {
   readonly objects: Objects;
   readonly contents: Contents;
   readonly lives: LifeEvent[] = [];
+  readonly accesses: MemoryAccess[] = [];
   /** Set once the result may depend on where objects lie. */
   addressesMatter = false;
   private readonly escapes: { readonly when: Term; readonly object: Term }[] = [];
@@ -119,9 +121,19 @@ export class Memory {
     const { t } = this;
     const object = this.objects.known.find(({ id }) => id === own.object);
     if (this.machine.side === "target" || !object?.movable || isOwn(t, other.object) !== t.false) return false;
-    const [placement] = variablesOf([object.extent!.base]);
     const rest = [other.address, this.objects.offset(own), this.machine.state.reached];
-    return this.isLetOut(own.object) === t.false && !variablesOf(rest).includes(placement);
+    return this.isLetOut(own.object) === t.false && this.ignoresPlacement(object, rest);
+  }
+
+  /** Whether the terms are the same wherever the object lies. A callee that may know the address can hand it back. */
+  private ignoresPlacement({ id, extent }: KnownObject, terms: readonly Term[]): boolean {
+    const [placement] = variablesOf([extent!.base]);
+    const mayBeKnown = this.machine.calls.some(
+      ({ view }) => this.addressesMatter || view?.reaches(id) !== this.t.false,
+    );
+    const isFromOutside = (term: Term): boolean =>
+      term.op === "apply" || !!this.machine.world.choices.get(term)?.cell?.key;
+    return postOrder(terms).every((term) => term !== placement && !(mayBeKnown && isFromOutside(term)));
   }
 
   /** A stack object counts outside its lifetime too, since loading from it is then poison and not UB. */
@@ -130,12 +142,7 @@ export class Memory {
     const fits = t.resize(length, pointer.address.width);
     const inBounds = t.and(t.eq(t.resize(fits, length.width), length), objects.holds(pointer, fits));
     const isStack = objects.isKind(pointer.object, ({ kind }) => kind === "stack");
-    const hitsNull = objects.isNullValid(pointer.space, this.machine.source) && !objects.isNullValid(pointer.space);
-    return t.all([
-      inBounds,
-      t.or(isStack, this.isAlive(pointer.object)),
-      hitsNull ? t.not(t.isZero(pointer.address)) : t.true,
-    ]);
+    return t.and(inBounds, t.or(isStack, this.isAlive(pointer.object)));
   }
 
   /** Makes it UB unless that many bytes can be accessed, wherever `active` holds. */
@@ -151,21 +158,20 @@ export class Memory {
       unless(this.isAlive(pointer.object), "the object's lifetime is over, or has not begun");
     }
     if (site.operation.call?.tail)
-      unless(
-        t.not(this.objects.isKind(pointer.object, ({ kind }) => kind === "stack")),
-        "tail: the call accesses the stack",
-      );
+      unless(t.not(this.objects.isKind(pointer.object, isInFrame)), "tail: the call accesses the stack");
     checkAccessClaims(site, pointer.object, access, active);
+    this.accesses.push({ pointer, length, writes: access === "write", when: t.and(site.reached, active) });
   }
 
-  checkAlignment(site: Site, { object, address }: Pointer, align: number): void {
+  checkAlignment(site: Site, pointer: Pointer, align: number): void {
     const { t } = this;
-    // The source may place a stack object anywhere that its own alignment allows.
-    const mayBeOff =
-      this.machine.side === "source"
-        ? this.objects.isKind(object, (known) => known.kind === "stack" && known.align < align)
-        : t.false;
-    site.ub(t.or(mayBeOff, t.not(isAligned(t, address, align))), `the address is not a multiple of ${align}`);
+    // The source may place a stack object anywhere that its own alignment allows, unless the code adapts to that.
+    const mayMisplace = (known: KnownObject): boolean =>
+      known.kind === "stack" &&
+      known.align < align &&
+      this.ignoresPlacement(known, [pointer.object, t.sub(pointer.address, known.extent!.base), site.reached]);
+    const mayBeOff = this.machine.side === "source" ? this.objects.isKind(pointer.object, mayMisplace) : t.false;
+    site.ub(t.or(mayBeOff, t.not(isAligned(t, pointer.address, align))), `the address is not a multiple of ${align}`);
   }
 
   private sizeTerm(site: Site, type: Type): Term {
@@ -195,6 +201,7 @@ export class Memory {
     for (const object of this.objectsIn(site, value)) {
       this.letOut(object, t.and(site.reached, active));
       checkCapture(site, object, t.and(active, t.not(isOwn(t, pointer.object))), "stored");
+      checkCapture(site, object, t.and(active, isOwn(t, pointer.object)), "kept");
       // Letting it out may be too cautious: a callee cannot find a pointer that lies only in the function's own memory.
       const isHidden = t.and(isOwn(t, object), isOwn(t, pointer.object));
       if (isHidden !== t.false && instructionsOf(this.machine.func).some(({ op }) => op === "call"))

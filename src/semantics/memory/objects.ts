@@ -29,6 +29,9 @@ export interface KnownObject {
   readonly movable?: boolean;
 }
 
+/** A `tail` call may not touch it. */
+export const isInFrame = ({ kind }: KnownObject): boolean => kind === "stack" || kind === "byval";
+
 /** The objects as one side knows them. */
 export class Objects {
   readonly known: KnownObject[] = [];
@@ -173,7 +176,8 @@ export class Objects {
     const { t } = this;
     const offset = this.offset(pointer);
     const { size } = this.extent(pointer);
-    const inside = t.ule(offset, size);
+    const lostNull = this.isNullValid(pointer.space, this.machine.source) && !this.isNullValid(pointer.space);
+    const inside = t.and(t.ule(offset, size), lostNull ? t.not(t.isZero(pointer.address)) : t.true);
     return length === t.zero(length.width) ? inside : t.and(inside, t.ule(length, t.sub(size, offset)));
   }
 

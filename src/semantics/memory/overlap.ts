@@ -4,7 +4,7 @@ import type { Memory } from "./memory";
 import type { Extent, KnownObject } from "./objects";
 import { isOwn } from "./pointer";
 
-function overlap(t: Terms, a: Extent, b: Extent): Term {
+export function overlap(t: Terms, a: Extent, b: Extent): Term {
   const startsIn = (inner: Extent, outer: Extent): Term =>
     t.and(t.not(t.isZero(inner.size)), t.ult(t.sub(inner.base, outer.base), outer.size));
   return t.or(startsIn(a, b), startsIn(b, a));

@@ -1,0 +1,115 @@
+import { describe } from "vitest";
+import { pair, verdicts } from "../support/pairs";
+
+const module = `@g = global i8 0 | @h = global ptr null | declare void @f() | declare ptr @id(ptr) | declare void @free(ptr)
+declare ptr @pure(ptr) memory(none) willreturn nounwind | declare void @arg(ptr) memory(argmem: readwrite)
+declare void @copied(ptr byval(i8)) | declare float @real(float) | declare i64 @padding(ptr)`;
+
+const same = (header, body) => pair(header, body, body, module);
+const onParameter = (attribute, body) => same(["void (ptr %p)", `void (ptr ${attribute} %p)`], `${body} | ret void`);
+const onFunction = (attribute, body) => same(["void (ptr %p)", `void (ptr %p) ${attribute}`], `${body} | ret void`);
+const kept = "%a = alloca ptr | store ptr %p, ptr %a";
+const copy = (from, size) => `call void @llvm.memcpy.p0.p0.i64(ptr @h, ptr ${from}, i64 ${size}, i1 false)`;
+
+describe("an attribute that the target adds", () => {
+  verdicts([
+    ["captures, only read", "proved", onParameter("readonly captures(none)", "%v = load i8, ptr %p")],
+    ["captures, copied out of the stack", "unknown", onParameter("captures(none)", `${kept} | ${copy("%a", 8)}`)],
+    ["captures, address stored", "refuted", onParameter("captures(provenance)", "store ptr %p, ptr @h")],
+    ["captures, ptrtoint", "unknown", onParameter("captures(address)", "%i = ptrtoint ptr %p to i64")],
+    [
+      "captures, returned",
+      "refuted",
+      same(["ptr (ptr %p)", "ptr (ptr captures(address, provenance, ret: address) %p)"], "ret ptr %p"),
+    ],
+    ["readonly, left for a callee", "unknown", onParameter("readonly", "store ptr %p, ptr @h | call void @f()")],
+    [
+      "readonly, handed back",
+      "unknown",
+      onParameter("readonly", "%q = call ptr @id(ptr readnone %p) | store i8 0, ptr %q"),
+    ],
+    ["readonly, freed", "refuted", onParameter("readonly", "call void @free(ptr %p)")],
+    ["writeonly, passed byval", "refuted", onParameter("writeonly", "call void @copied(ptr byval(i8) %p)")],
+    ["argmem, argument passed on", "proved", onFunction("memory(argmem: readwrite)", "call void @arg(ptr %p)")],
+    ["argmem, global passed on", "refuted", onFunction("memory(argmem: readwrite)", "call void @arg(ptr @g)")],
+    [
+      "no argmem, handed back",
+      "unknown",
+      onFunction("memory(readwrite, argmem: none)", "%q = call ptr @pure(ptr %p) | store i8 0, ptr %q"),
+    ],
+    ["vscale_range", "unsupported", onFunction("vscale_range(1, 1)", "call void @f()")],
+  ]);
+});
+
+describe("a call", () => {
+  const tail = (call) => pair("void (ptr byval(i8) %p)", `${call} | ret void`, `tail ${call} | ret void`, module);
+  const real = (flags) => `%r = call ${flags} float @real(float %x) | ret float %r`;
+  const together = "call void @f() convergent | ret void";
+  verdicts([
+    ["tail with the caller's byval", "refuted", tail("call void @arg(ptr %p)")],
+    ["tail memcpy from the caller's byval", "refuted", tail(copy("%p", 1))],
+    ["nnan kept", "proved", pair("float (float %x)", real("nnan"), real("nnan"), module)],
+    ["nnan covers the argument", "unknown", pair("float (float %x)", real("nofpclass(nan)"), real("nnan"), module)],
+    [
+      "convergent, split over branches",
+      "unsupported",
+      pair(
+        "void (i1 noundef %c)",
+        together,
+        `br i1 %c, label %a, label %b | a: | ${together} | b: | ${together}`,
+        module,
+      ),
+    ],
+  ]);
+});
+
+describe("where the source places a stack object", () => {
+  const aligned = (find) =>
+    pair(
+      "i8 ()",
+      `%a = alloca [32 x i8], align 1 | ${find} | store i8 1, ptr %q, align 16 | ret i8 1`,
+      "ret i8 2",
+      module,
+    );
+  verdicts([
+    ["it may misalign it", "proved", aligned("%q = getelementptr i8, ptr %a, i64 3")],
+    [
+      "not if the code rounds the address",
+      "unknown",
+      aligned("%e = getelementptr i8, ptr %a, i64 15 | %q = call ptr @llvm.ptrmask.p0.i64(ptr %e, i64 -16)"),
+    ],
+    [
+      "nor if a callee does",
+      "refuted",
+      aligned("%n = call i64 @padding(ptr %a) | %q = getelementptr i8, ptr %a, i64 %n"),
+    ],
+    [
+      "a callee may hand its address back",
+      "unknown",
+      pair(
+        "i1 ()",
+        "%a = alloca i8 | %i = ptrtoaddr ptr %a to i64 | %q = call ptr @at(i64 %i) memory(none) willreturn nounwind speculatable | %c = icmp eq ptr %a, %q | ret i1 %c",
+        "ret i1 false",
+        "declare ptr @at(i64) speculatable",
+      ),
+    ],
+  ]);
+});
+
+describe("noalias covers the bytes that the source touches", () => {
+  const header = "i8 (ptr noalias %p, ptr dereferenceable(2) %q)";
+  const [store, load] = ["store i8 1, ptr %p", "%a = load i8, ptr %q"];
+  verdicts([
+    ["reordered", "proved", pair(header, `${store} | ${load} | ret i8 %a`, `${load} | ${store} | ret i8 %a`)],
+    [
+      "narrowed",
+      "proved",
+      pair(
+        header,
+        `${store} | %w = load i16, ptr %q, align 1 | %a = trunc i16 %w to i8 | ret i8 %a`,
+        `${load} | ${store} | ret i8 %a`,
+      ),
+    ],
+    ["a new load", "unknown", pair(header, `${store} | ret i8 0`, `${load} | ${store} | ret i8 0`)],
+  ]);
+});
