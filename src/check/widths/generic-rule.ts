@@ -16,7 +16,7 @@ import { goalsOf, type Goals } from "../witness/goals";
 
 /** Steps of the decision diagrams for one query: some milliseconds, and about a hundred. */
 export const modestSteps = 40_000;
-export const ampleSteps = 500_000;
+export const ampleSteps = 600_000;
 const witnessRounds = 16;
 /** A type that only the precondition has is taken to be at least this much wider than its literals need. */
 const headroom = 4;

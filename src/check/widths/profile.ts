@@ -52,8 +52,8 @@ export async function seenProfile(
   prover: Prover,
   generic?: GenericRule,
 ): Promise<WidthProfile | undefined> {
-  // The profile is an aside, so it stops at the first width that is hard.
-  const cheap = prover.withShare(0.25).cheap();
+  // The profile is an aside, so it has little time and stops at the first width that is hard.
+  const cheap = prover.withShare(0.05).cheap();
   const variants = variantsOf(rule);
   const statusAt = async (typing: Typing): Promise<string> => {
     for (const variant of variants) {

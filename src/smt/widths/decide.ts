@@ -1,6 +1,7 @@
 import { withinBudget, type Clock } from "../budget";
 import { postOrder, variablesOf, type Op, type Term } from "../term";
 import { Assignment } from "./assignment";
+import { assume } from "./assume";
 import { factsBetween, factsOn } from "./facts";
 import { NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
 import { Lowering } from "./lower";
@@ -101,7 +102,7 @@ function cheapest(facts: readonly Term[], conditions: readonly Term[]): Term[] {
 export function decideEveryWidth({ t, formula, widths }: WidthQuery, allowance: Allowance): WidthAnswer {
   const answer = attempt(allowance, (d): WidthAnswer | string => {
     const lowering = new Lowering(t);
-    const conditions = lowering.assume(formula);
+    const conditions = assume(lowering, formula);
     let facts: Term[] | undefined;
     for (;;) {
       const run = new Runs(new Machine(t, d, widths, withDefinitions(lowering, conditions)[0])).shortest();
@@ -123,7 +124,7 @@ const opaqueKinds = ({ applications }: Lowering): string =>
 export function satisfyingWidths({ t, formula, widths }: WidthQuery, allowance: Allowance): PeriodicSet | undefined {
   const answer = attempt(allowance, (d) => {
     const lowering = new Lowering(t);
-    const [conditions, opaque] = withDefinitions(lowering, lowering.assume(formula));
+    const [conditions, opaque] = withDefinitions(lowering, assume(lowering, formula));
     if (opaque) return "opaque";
     const machine = new Machine(t, d, widths, conditions);
     const outlasts =

@@ -1,10 +1,10 @@
 import { bitLength } from "../bits";
 import { postOrder, type BitOp, type Op, type Term } from "../term";
-import { conjunctsOf, type Conjunct } from "./conjuncts";
 import { quotientDefinition } from "./facts";
 import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
 import { Ring } from "./ring";
 import { Shifts } from "./shifts";
+import { SingleBits } from "./single-bits";
 import { compareWithWidth } from "./width-comparisons";
 
 /** A use of an operation that no finite circuit computes. `power` is `1 << amount`. */
@@ -48,6 +48,7 @@ export class Lowering {
   /** For some of the new variables, a lowered condition that only the right value meets. */
   readonly definitions = new Map<Term, Term>();
   private readonly shifts: Shifts;
+  readonly singleBits = new SingleBits(this);
   private readonly lowered = new Map<Term, Term>();
   private readonly variables = new Map<Term, Term>();
   private readonly products = new Map<string, Term>();
@@ -72,32 +73,6 @@ export class Lowering {
       lowered.set(term, settled).set(result, settled);
     }
     return lowered.get(root)!;
-  }
-
-  /**
-   * Lowers a formula to conditions that must all hold. From then on it is taken to be true: the tests that it
-   * settles are constants, and a variable that it equates with a term is that term.
-   */
-  assume(formula: Term): Term[] {
-    const { t, lowered } = this;
-    const equation = ({ term, value }: Conjunct): readonly Term[] | undefined => {
-      const sides = value && term.op === "eq" ? [term.args, term.args.toReversed()] : [];
-      return sides.find(([variable]) => variable.op === "var");
-    };
-    const ranked = conjunctsOf([formula]).map((each) => ({
-      ...each,
-      rank: equation(each) ? 0 : postOrder([each.term]).length,
-    }));
-    return ranked
-      .sort((a, b) => a.rank - b.rank)
-      .map((conjunct) => {
-        const { term, value } = conjunct;
-        const condition = this.lower(term);
-        const [variable, other] = equation(conjunct) ?? [];
-        if (variable && lowered.get(variable) === variable) lowered.set(variable, this.lower(other));
-        for (const each of [term, condition]) this.equate(each, t.boolean(value));
-        return value ? condition : t.not(condition);
-      });
   }
 
   /** Notes a simpler lowered term with the same value. */
@@ -126,18 +101,24 @@ export class Lowering {
     return !!meaning && this.t.atomOf(meaning)?.kind === "width";
   }
 
+  /** Lowers the operation on each branch of the `ite` that is its operand at `index`. */
+  insideChoice(term: Term, args: readonly Term[], index: number): Term {
+    const [condition, ...branches] = args[index].args;
+    const [ifSet, ifClear] = branches.map((branch) => this.lower(this.t.rebuild(term, args.with(index, branch))));
+    return this.t.ite(condition, ifSet, ifClear);
+  }
+
   private lowerOne(term: Term, args: readonly Term[]): Term {
     const { t, ring } = this;
     const { op, width } = term;
     const [a, b] = args;
     if (t.atomOf(term)?.kind === "width") return this.opaque("width", [], term);
     if (args.length === 0 || (width === 1 && args.every((arg) => arg.width === 1))) return t.rebuild(term, args);
+    const moved = this.singleBits.rewrite(term, args);
+    if (moved) return moved;
     const split = args.findLastIndex((arg, index) => arg.op === "ite" && index >= (firstSplitOperand[op] ?? Infinity));
-    if (split >= 0 && !args.some((arg) => arg.op === "const" && op === "mul")) {
-      const [condition, ...branches] = args[split].args;
-      const [ifSet, ifClear] = branches.map((branch) => this.lower(t.rebuild(term, args.with(split, branch))));
-      return t.ite(condition, ifSet, ifClear);
-    }
+    if (split >= 0 && !(op === "mul" && args.some((arg) => arg.op === "const")))
+      return this.insideChoice(term, args, split);
     const extension = commutesWith[op];
     if (
       a.op === extension &&

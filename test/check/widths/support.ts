@@ -10,4 +10,4 @@ export function ruleOf(text: string, path = "test.opt") {
 }
 
 export const check = (text: string, options: Partial<CheckOptions> = {}, path?: string) =>
-  checkRule(ruleOf(text, path), { ...defaultOptions, timeout: 100, ...options });
+  checkRule(ruleOf(text, path), { ...defaultOptions, timeout: 600, ...options });

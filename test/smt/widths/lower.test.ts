@@ -4,6 +4,7 @@ import { Random } from "../../../src/smt/random";
 import type { BitOp, Term } from "../../../src/smt/term";
 import { Terms } from "../../../src/smt/terms";
 import { Assignment } from "../../../src/smt/widths/assignment";
+import { assume } from "../../../src/smt/widths/assume";
 import { factsOf } from "../../../src/smt/widths/decide";
 import { GenericTerms, NotGeneric, openWidth } from "../../../src/smt/widths/generic-terms";
 import { Lowering } from "../../../src/smt/widths/lower";
@@ -47,6 +48,43 @@ test("lowering keeps the value of random formulas, and the facts on them are tru
       ).toBe(-1);
     }
   }
+});
+
+test("what is assumed while lowering changes no solution", () => {
+  const random = new Random(3);
+  let solutions = 0;
+  for (let seed = 0; seed < 150; seed++) {
+    const t = new GenericTerms();
+    const { formula: rest, variables } = randomCondition(t, [w, v], seed, false);
+    const [x, y, z] = variables;
+    const isOneBit = t.isZero(t.and(x, t.sub(x, t.one(w))));
+    const moved = t.resize(t[random.pick(["shl", "lshr"] as const)](t.and(x, random.below(2) ? y : x), y), v);
+    const counted = t.resize(t[random.pick(["ctlz", "cttz"] as const)](x), v);
+    const premises = [isOneBit, t.eq(z, t.add(moved, counted)), random.pick([t.true, t.not(t.isZero(x))])];
+    const formula = t.all([...premises, seed % 2 === 0 ? (rest.args[0] ?? rest) : t.true]);
+    const lowering = new Lowering(t);
+    const conditions = assume(lowering, formula);
+    const facts = [...factsOf(lowering, formula), ...lowering.definitions.values()];
+    for (let round = 0; round < 20; round++) {
+      const widths = new Map([w, v].map((width) => [width, 1 + random.below(6)]));
+      const values = new Map(variables.map((variable) => [variable, random.bits(1 + random.below(3))]));
+      let assignment = new Assignment(t, widths, values, (variable) => lowering.meanings.get(variable));
+      if (round % 4 > 0) assignment = assignment.with([[x, 1n << BigInt(random.below(6))]]);
+      if (round % 5 > 0) assignment = assignment.with([[z, assignment.value(t.add(moved, counted))]]);
+      const holds = assignment.holds(formula);
+      expect(
+        conditions.every((condition) => assignment.holds(condition)),
+        `seed ${seed}`,
+      ).toBe(holds);
+      if (holds)
+        expect(
+          facts.every((fact) => assignment.holds(fact)),
+          `seed ${seed}`,
+        ).toBe(true);
+      solutions += Number(holds);
+    }
+  }
+  expect(solutions).toBeGreaterThan(700);
 });
 
 /** Checks terms on `x`, `y` and `z` at every value up to a width. */
