@@ -5,7 +5,7 @@ import type { Doubt, Settings } from "../semantics/world";
 import { Terms } from "../smt/terms";
 import { decideWithLicences } from "./licences";
 import type { UndefMode } from "./options";
-import type { Prover } from "./prover";
+import { OutOfTime, type Prover } from "./prover";
 import { refine, type Refutation } from "./refine";
 import { shrink } from "./shrink";
 import type { Goals } from "./witness/goals";
@@ -30,18 +30,26 @@ export interface Task {
   readonly rewriting: boolean;
 }
 
-/** Decides under exactly the given model of undef. A counterexample counts only if it is clear of every doubt. */
+/** Decides under exactly the given model of undef. */
 async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
-  let encoding: Encoding;
   try {
-    encoding = encode(new Terms(task.rewriting), task.rule, { ...task.settings, undefInputs: task.undef !== "none" });
+    const settings = { ...task.settings, undefInputs: task.undef !== "none" };
+    return await decideEncoding(
+      encode(new Terms(task.rewriting), task.rule, settings, prover.checkTime),
+      task.undef === "whole",
+      prover,
+    );
   } catch (problem) {
     if (problem instanceof TooManyReads) return { status: "unknown", reason: "undef is read too many times over" };
+    if (problem instanceof OutOfTime) return { status: "unknown", reason: "out of time" };
     throw problem;
   }
+}
+
+/** A counterexample counts only if it is clear of every doubt. */
+async function decideEncoding(encoding: Encoding, whole: boolean, prover: Prover): Promise<Decision> {
   const { doubts, impossible } = encoding.world;
   const excuses = [...encoding.world.excuses, ...impossible];
-  const whole = task.undef === "whole";
   let outcome = await refine(encoding, prover, whole);
   if (outcome.status === "refuted" && impossible.length > 0) outcome = await refine(encoding, prover, whole, excuses);
   if (outcome.status === "proved") return { ...outcome, encoding };

@@ -1,6 +1,8 @@
 import { solve } from "../smt/solve";
 import type { Answer, Engine, Query, SolveOptions } from "../smt/solver";
 
+export class OutOfTime extends Error {}
+
 /** The solver as one rule uses it: under one deadline, with a count of what each rung decided. */
 export class Prover {
   constructor(
@@ -12,6 +14,11 @@ export class Prover {
     this.options.signal?.throwIfAborted();
     return performance.now() >= this.options.deadline || (this.options.allowance?.queries ?? 1) <= 0;
   }
+
+  /** For work outside the solver. It throws `OutOfTime`. */
+  readonly checkTime = (): void => {
+    if (this.isOutOfTime) throw new OutOfTime();
+  };
 
   /** A prover with only a share of the time that is left. */
   withShare(share: number): Prover {

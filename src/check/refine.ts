@@ -101,7 +101,9 @@ export async function refine(
   for (let round = 0; round < roundLimit; round++) {
     let answer: Answer | undefined;
     const stuck = failing.find(
-      (group) => narrowCount(group) >= (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity),
+      (group) =>
+        narrowCount(group) + (whole && round > 1 ? narrowLimits[0] : 0) >=
+        (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity),
     );
     if (stuck) {
       const tries = quantifierTries.get(stuck) ?? 0;

@@ -116,7 +116,7 @@ function noteDoubts(site: Site, call: Call, { name, shape, pure, effects }: Unke
 
 export function callFunction(site: Site, call: Call): readonly Lane[] {
   const { t, machine, world } = site;
-  const allocator = allocatorOf(site.operation);
+  const allocator = allocatorOf(world.rule, site.operation);
   if (allocator) return callAllocator(site, allocator);
   const unkeyed = describe(site, call);
   const { pure, view } = unkeyed;

@@ -1,3 +1,6 @@
+import type { Operation } from "../ir/code";
+import type { Rule } from "../ir/rule";
+
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const mathFunctions = words(`
@@ -22,4 +25,10 @@ const reservedPrefix = /^(str|stp|mem|wcs|wmem)[a-z]|^_Z(nw|na|dl|da)|^__|^\?\?|
 export function isLibraryFunction(name: string): boolean {
   const base = name.replace(/_unlocked$/, "");
   return names.has(base) || (/[fl]$/.test(base) && names.has(base.slice(0, -1))) || reservedPrefix.test(name);
+}
+
+/** The callee's name, unless something says that it is not the C library's function of that name. */
+export function libraryName({ source, target }: Rule, { call }: Operation): string | undefined {
+  const isOwn = call?.attributes.nobuiltin || source.attributes.nobuiltin || target.attributes.nobuiltin;
+  return call?.callee.kind === "global" && !isOwn ? call.callee.name : undefined;
 }

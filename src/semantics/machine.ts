@@ -90,6 +90,7 @@ export class Machine {
 
   private run(site: Site, operands = (each: Site): Datum[] => this.operandsOf(each)): Datum {
     const { operation } = site;
+    this.world.checkTime();
     try {
       site.operands = operands(site);
       const result = { type: site.type, lanes: underLicences(site, instructions[operation.op].run(site)) };

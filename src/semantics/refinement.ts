@@ -165,9 +165,9 @@ function boundDoubt(world: World, side: Side, when: Term): void {
   if (when !== world.t.false) world.doubts.push({ kind: "bound", when, reason });
 }
 
-export function encode(t: Terms, rule: Rule, settings: Settings): Encoding {
+export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () => void): Encoding {
   requireComparable(rule.source, rule.target);
-  const world = new World(t, rule, settings);
+  const world = new World(t, rule, settings, checkTime);
   const inputs = parameterInputs(world);
   const source = new Machine(world, "source", rule.source);
   const before = runSide(source, inputs);

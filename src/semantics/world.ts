@@ -59,6 +59,8 @@ export class World {
     readonly t: Terms,
     readonly rule: Rule,
     readonly settings: Settings,
+    /** Throws once the time is up. Long work calls it often. */
+    readonly checkTime = (): void => undefined,
   ) {
     this.choices = new Choices(t);
     this.layout = new Layout(rule.dataLayout, settings.vscale);

@@ -112,3 +112,38 @@ describe("what is not modelled is never refuted", () =>
       ),
     ],
   ]));
+
+describe("the exact functions of the C library", () => {
+  const folds = (call: string, result: string, rest: string, header = `${result.split(" ")[0]} ()`) =>
+    pair(header, `%r = call ${call} | ret ${result.split(" ")[0]} %r`, `ret ${result}`, rest);
+  const abs = "declare i32 @abs(i32)";
+  verdicts([
+    ["abs", "proved", folds("i32 @abs(i32 -5)", "i32 5", abs)],
+    ["a wrong abs", "refuted", folds("i32 @abs(i32 -5)", "i32 -5", abs)],
+    ["ffs", "proved", folds("i32 @ffsll(i64 4294967296)", "i32 33", "declare i32 @ffsll(i64)")],
+    ["ffs of zero", "proved", folds("i32 @ffs(i32 0)", "i32 0", "declare i32 @ffs(i32)")],
+    ["fls", "proved", folds("i32 @fls(i32 5)", "i32 3", "declare i32 @fls(i32)")],
+    ["isdigit of 9", "proved", folds("i32 @isdigit(i32 57)", "i32 1", "declare i32 @isdigit(i32)")],
+    ["isdigit of a colon", "proved", folds("i32 @isdigit(i32 58)", "i32 0", "declare i32 @isdigit(i32)")],
+    ["isascii", "proved", folds("i32 @isascii(i32 128)", "i32 0", "declare i32 @isascii(i32)")],
+    ["toascii", "proved", folds("i32 @toascii(i32 255)", "i32 127", "declare i32 @toascii(i32)")],
+    ["floor", "proved", folds("float @floorf(float -1.5)", "float -2.0", "declare float @floorf(float)")],
+    [
+      "fmin of the zeros",
+      "proved",
+      folds("double @fmin(double -0.0, double 0.0)", "double 0.0", "declare double @fmin(double, double)"),
+    ],
+    [
+      "another signature",
+      "unsupported",
+      folds("double @floorf(double -1.5)", "double -2.0", "declare double @floorf(double)"),
+    ],
+    ["nobuiltin", "unsupported", folds("i32 @abs(i32 -5) nobuiltin", "i32 5", abs)],
+    ["no-builtins", "unsupported", folds("i32 @abs(i32 -5)", "i32 5", abs, 'i32 () "no-builtins"')],
+    [
+      "the module's own",
+      "unsupported",
+      folds("i32 @abs(i32 -5)", "i32 5", "define internal i32 @abs(i32 %x) { | ret i32 %x | }"),
+    ],
+  ]);
+});

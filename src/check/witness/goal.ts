@@ -82,6 +82,7 @@ export class Goal {
   /** The condition under an assignment, with every read kept inside its cell. */
   private instance(assignment: Assignment): Term {
     const { t } = this.world;
+    this.world.checkTime();
     const resolved = new Map<Term, Term>();
     let condition = this.condition;
     for (const [choice, term] of assignment) {

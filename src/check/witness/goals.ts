@@ -23,6 +23,7 @@ const byAge = (a: Choice, b: Choice): number => a.variable.id - b.variable.id;
 
 /** The choices in a condition, and those that its source choices are keyed on or about. */
 function dependencies(world: World, condition: Term): Choice[] {
+  world.checkTime();
   const found = new Set<Choice>();
   for (let roots = [condition]; roots.length > 0;) {
     const added = world.choices.within(roots).filter((choice) => !found.has(choice));

@@ -1,6 +1,6 @@
 import type { Choice } from "../../semantics/choices";
 import type { World } from "../../semantics/world";
-import { postOrder, type Term } from "../../smt/term";
+import { variablesOf, type Term } from "../../smt/term";
 import { aim } from "./aim";
 import type { ReadSets } from "./read-sets";
 import type { Timing } from "./timing";
@@ -14,6 +14,8 @@ export interface Options {
 
 /** Further reads are reached through the solver, if they are needed at all. */
 const optionLimit = 16;
+
+const inputNames = new WeakMap<Choice, string>();
 
 const opOf = (site: string): string => site.slice(0, site.indexOf(" "));
 
@@ -57,6 +59,7 @@ export class Proposer {
   /** `firstGuesses` holds the witnesses of the older choices. */
   options(choice: Choice, firstGuesses: ReadonlyMap<Term, Term>): Options {
     const { sets, world } = this.setting;
+    world.checkTime();
     const { t } = world;
     const free = (): Term[] =>
       [...new Set(this.freeOptions(choice, firstGuesses))].filter((term) => this.timing.isLegal(choice, term));
@@ -104,12 +107,12 @@ export class Proposer {
     const isTwin = (rival: Choice): boolean =>
       subject ? rival.about?.[0] === subject : rival.variable === this.setting.twinOf(choice);
     const alike = this.rank(choice, rivals.filter(isAlike), isTwin).slice(0, optionLimit);
-    const variablesOf = (some: readonly Choice[]): Term[] => some.map((each) => each.variable);
+    const termsFor = (some: readonly Choice[]): Term[] => some.map((each) => each.variable);
 
     const aims = (this.aims ??= aim(
       t,
       condition,
-      new Set(variablesOf(choices.filter((each) => !each.cell || sets.whole))),
+      new Set(termsFor(choices.filter((each) => !each.cell || sets.whole))),
     ));
     const own = choice.format ? this.nanAims(choice, aims) : (aims.get(variable) ?? []);
     const borrowed = choices
@@ -122,7 +125,7 @@ export class Proposer {
       subject && (width > 1 || isZeroSign)
         ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice))
         : [];
-    const related = variablesOf(cousins);
+    const related = termsFor(cousins);
     const usual = isZeroSign
       ? [...hints, ...related, ...related.map((sign) => t.not(sign)), ...constants]
       : [...related, ...hints];
@@ -134,25 +137,18 @@ export class Proposer {
         : this.timing.early.has(choice)
           ? [...usual, ...own]
           : [...own, ...usual];
-    return [...variablesOf(alike.filter(isTwin)), ...solved, ...variablesOf(alike), ...borrowed, ...constants];
+    return [...termsFor(alike.filter(isTwin)), ...solved, ...termsFor(alike), ...borrowed, ...constants];
   }
 
-  /** Names the inputs that a choice is about. Choices about the same inputs tend to have the same options. */
-  private inputsOf({ about = [] }: Choice): string {
-    const inputs = postOrder(about.slice(0, 1)).flatMap((term) => {
-      const choice = this.setting.world.choices.get(term);
-      return term.op !== "var" || (choice && !choice.cell) ? [] : [(choice?.cell?.base ?? term).id];
+  /** Names the inputs that a NaN is computed from. Choices about the same inputs tend to have the same options. */
+  private inputsOf(choice: Choice): string {
+    let names = inputNames.get(choice);
+    if (names !== undefined) return names;
+    const inputs = variablesOf(choice.about!.slice(0, 1)).flatMap((variable) => {
+      const used = this.setting.world.choices.get(variable);
+      return used && !used.cell ? [] : [(used?.cell?.base ?? variable).id];
     });
-    return [...new Set(inputs)].sort().join();
-  }
-
-  /** A NaN that only feeds another is best the one that the last must be. If it cannot be, another operand has to. */
-  private nanAims(choice: Choice, aims: ReadonlyMap<Term, Term[]>): Term[] {
-    const f = this.setting.world.t.float(choice.format!);
-    // The others were worked back from a payload alone.
-    const whole = ({ variable }: Choice): Term[] =>
-      (aims.get(variable) ?? []).filter(({ op }) => op !== "zext" && op !== "concat" && op !== "const");
-    const users = this.setting.choices.filter((each) => each.format && each.variable.id >= choice.variable.id);
-    return users.flatMap((user) => whole(user).map((nan) => f.adoptNaN(nan, user.format!))).slice(0, 3);
+    inputNames.set(choice, (names = [...new Set(inputs)].sort().join()));
+    return names;
   }
 }

@@ -1,5 +1,6 @@
 import type { Choices } from "../../semantics/choices";
 import { postOrder, type Term } from "../../smt/term";
+import { isCommutative } from "../../smt/terms";
 
 const [ofSource, ofTarget] = [1, 2];
 
@@ -47,8 +48,8 @@ export class Twins {
     const args = term.args.map((arg) => this.summaries.get(arg)!);
     const sides = args.reduce((all, arg) => all | arg.sides, 0);
     if (sides === 0) return { hash: mix(1, term.id), sides };
-    // Operands are ordered by age, which differs between the sides, so their order does not count.
-    const operands = args.reduce((sum, arg) => (sum + mix(arg.hash, 0)) | 0, 0);
+    // The operands of a commutative operation are ordered by age, which differs between the sides.
+    const operands = args.reduce((sum, arg, i) => (sum + mix(arg.hash, isCommutative(term.op) ? 0 : i)) | 0, 0);
     return { hash: mix(mix(mix(this.nameHash(term.op), term.width), term.param), operands), sides };
   }
 

@@ -25,7 +25,11 @@ export const readDeclaration = readOnce((entity, module): (Header & { omissions:
   const symbol = readSymbol(entity);
   if (symbol.kind !== "function") return undefined;
   const scope = new Scope(module);
-  return { ...readHeader(scope, symbol.syntax, "callee", entity.kind === "define"), omissions: scope.omissions };
+  const isDefined = entity.kind === "define";
+  const header = readHeader(scope, symbol.syntax, "callee", isDefined);
+  // A function that the module defines need not be the C library's, whatever its name.
+  const attributes = isDefined ? { ...header.attributes, nobuiltin: true } : header.attributes;
+  return { ...header, attributes, omissions: scope.omissions };
 });
 
 export const isDebugCall = ({ callee }: CallSyntax): boolean => callee.at.image.startsWith("@llvm.dbg.");

@@ -103,7 +103,7 @@ function readAttribute(scope: Scope, syntax: AttributeSyntax, holder: string): F
     case "vscale_range":
       return { vscaleRange: readVscaleRange(module, syntax) };
   }
-  if (word[0] === '"') return {};
+  if (word[0] === '"') return word.startsWith('"no-builtin') ? { nobuiltin: true } : {};
   const known = [...functionPromises, ...hints, ...omitted.keys(), "memory", "vscale_range"];
   return module.illFormed(`'${word}' is no attribute of a function${didYouMean(word, known)}`, name);
 }

@@ -3,6 +3,7 @@ import { callFunction } from "../calls";
 import { fastMathFlags } from "../signature";
 import type { Site } from "../site";
 import type { Lane } from "../values";
+import { callExactFunction } from "./c-library";
 import { statement, type Definition } from "./definition";
 import { passFloats } from "./selection";
 
@@ -60,7 +61,8 @@ export const controlInstructions: Record<string, Definition> = {
   call: {
     syntax: "special",
     flags: fastMathFlags,
-    run: (site): readonly Lane[] => passFloats(site, callFunction(site, site.operation.call!)),
+    run: (site): readonly Lane[] =>
+      callExactFunction(site) ?? passFloats(site, callFunction(site, site.operation.call!)),
   },
   "llvm.assume": statement(assume, { syntax: "intrinsic", signature: { result: "void", operands: ["i1"] } }),
   "llvm.donothing": statement(() => undefined, { syntax: "intrinsic", signature: { result: "void", operands: [] } }),

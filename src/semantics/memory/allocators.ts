@@ -1,4 +1,6 @@
 import type { Operation } from "../../ir/code";
+import type { Rule } from "../../ir/rule";
+import { libraryName } from "../library";
 
 /** A function of the C library that makes or ends a heap object. */
 export interface Allocator {
@@ -14,9 +16,9 @@ const allocators = new Map<string, Allocator>([
   ["free", { allocates: false, signature: "void pointer" }],
 ]);
 
-export function allocatorOf({ call, type, operands }: Operation): Allocator | undefined {
-  if (call?.callee.kind !== "global" || call.attributes.nobuiltin) return undefined;
-  const allocator = allocators.get(call.callee.name);
+export function allocatorOf(rule: Rule, operation: Operation): Allocator | undefined {
+  const { type, operands } = operation;
+  const allocator = allocators.get(libraryName(rule, operation) ?? "");
   const signature = [type, ...operands.map((operand) => operand.type)].map(({ kind }) => kind).join(" ");
   return allocator?.signature === signature ? allocator : undefined;
 }

@@ -75,6 +75,7 @@ export class Contents {
   /** The byte after the first `count` writes, for a reader that runs where `reached` holds. */
   read(site: Site, location: Location, reached: Term, count = this.writes.length): Lane {
     const { t } = site;
+    site.world.checkTime();
     const cases: [Term, Lane][] = [];
     let oldest: Lane | undefined;
     for (let i = count - 1; i >= 0 && !oldest; i--) {
