@@ -5,6 +5,7 @@ import { isCostly } from "./opaque";
 
 type Pair = readonly [Term, Term];
 
+const mostConjuncts = 64;
 const mostClashes = 4;
 
 /** The only operands in which two applications of one operation differ. If the results differ, so do these. */
@@ -36,6 +37,7 @@ function clashes(conjuncts: readonly Term[]): Pair[] {
  */
 export function* deeperDifferences(t: Terms, formula: Term): Generator<Term> {
   const conjuncts = operandsOf(t, formula, "and");
+  if (conjuncts.length > mostConjuncts) return;
   const chains = clashes(conjuncts).map((clash) => {
     const chain = [clash];
     for (let next; (next = differingOperands(chain[chain.length - 1]));) chain.push(next);

@@ -1,3 +1,4 @@
+import { checkClock } from "../budget";
 import { climb, type Rung } from "../ladder";
 import { Problem } from "../problem";
 import type { SolveOptions } from "../solver";
@@ -7,9 +8,9 @@ import { assumeConjuncts } from "./assume";
 import { deeperDifferences } from "./differences";
 import { refuteOverIntegers, suitsIntegers } from "./integers";
 import { multiplyOut, shiftForPowers } from "./normalize";
-import { abstractions, isCostly, isOpaque, isVariableShift } from "./opaque";
+import { abstractions, hide, isCostly, isOpaque, isVariableShift } from "./opaque";
 import { atFewPlaces } from "./places";
-import { conditionToSplit } from "./splits";
+import { casesOfDisjunction, conditionToSplit } from "./splits";
 
 interface Effort {
   readonly rungs: readonly Rung[];
@@ -43,8 +44,6 @@ const efforts: readonly Effort[] = [
   },
 ];
 
-const deepest = 7;
-
 /** Tells whether it has refuted the formula. It remembers what is not worth trying again with more effort. */
 type Method = (effort: Effort) => Promise<boolean> | boolean;
 
@@ -53,82 +52,95 @@ type Method = (effort: Effort) => Promise<boolean> | boolean;
  * keeps every solution, and may add some, so all that it can show is that there is none.
  */
 export class WordReasoning {
-  private readonly bare: Method;
+  private opening?: Method[];
+  private split?: Method;
   private methods?: Method[];
-  /** The cases that are still open, once the formula has been split. */
-  private cases?: WordReasoning[];
 
   constructor(
     private readonly t: Terms,
     private readonly formula: Term,
     private readonly options: SolveOptions,
     private readonly depth = 0,
-  ) {
-    this.bare = this.anyOf(() => {
-      const [first] = abstractions(t, formula, isCostly);
-      return first ? [first] : [];
-    });
-  }
+  ) {}
 
   /** Whether the formula is shown to have no solution. Each stage goes on from the one before. */
   async refute(stage: number): Promise<boolean> {
-    const { t, formula, depth } = this;
-    if (formula.op === "const" || stage >= efforts.length) return formula === t.false;
-    const effort = efforts[stage];
-    // Often the costly operations are the same on both sides, and nothing needs to be known of them.
-    if (depth === 0 && (await this.bare(effort))) return true;
+    return stage < efforts.length && this.refuteWith(efforts[stage]);
+  }
 
-    const condition = !this.cases && depth < effort.splits && conditionToSplit(formula);
-    if (condition) this.cases = [condition, t.not(condition)].map((side) => this.nested(t.and(formula, side)));
-    if (this.cases) {
-      while (this.cases.length > 0 && (await this.cases[0].refute(stage))) this.cases.shift();
-      return this.cases.length === 0;
-    }
+  private async refuteWith(effort: Effort): Promise<boolean> {
+    const { t, formula, depth } = this;
+    if (formula.op === "const") return formula === t.false;
+    checkClock(this.options);
+    // Often the costly operations are the same on both sides, and nothing needs to be known of them.
+    this.opening ??=
+      depth === 0 ? [this.byBits(() => [hide(t, formula, isCostly)].filter((each) => each !== formula))] : [];
+    for (const method of this.opening) if (await method(effort)) return true;
+
+    const condition = !this.split && depth < effort.splits && conditionToSplit(formula);
+    if (condition)
+      this.split = this.inEveryCase(() => [condition, t.not(condition)].map((side) => t.and(formula, side)));
+    if (this.split) return this.split(effort);
     for (const method of (this.methods ??= this.listMethods())) if (await method(effort)) return true;
     return false;
+  }
+
+  private listMethods(): Method[] {
+    const { t, formula, depth } = this;
+    const withShifts = shiftForPowers(t, formula);
+    const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
+    const terms = postOrder([shifted]);
+    const hasProducts = terms.some(isOpaque);
+    const isNew = shifted !== formula || depth > 0;
+    const places = this.byBits(() => atFewPlaces(t, shifted));
+    const byDisjuncts = this.inEveryCase(() => casesOfDisjunction(t, formula));
+    return [
+      ...(hasProducts ? [] : [this.byBits(() => (isNew ? [shifted] : [])), places]),
+      this.byBits(() => (terms.some(isVariableShift) ? abstractions(t, shifted, isCostly) : [])),
+      this.byBits(() => abstractions(t, shifted)),
+      this.inAnyForm(() => deeperDifferences(t, formula)),
+      this.overIntegers(),
+      ...(hasProducts ? [places, this.byBits(() => expansions(t, shifted))] : []),
+      (effort) => effort !== efforts[0] && depth < effort.splits && byDisjuncts(effort),
+    ];
   }
 
   private nested(formula: Term): WordReasoning {
     return new WordReasoning(this.t, assumeConjuncts(this.t, formula), this.options, this.depth + 1);
   }
 
-  private listMethods(): Method[] {
+  /** Takes cases that together cover the formula, or none if it has no such split. */
+  private inEveryCase(cases: () => Term[]): Method {
+    let open: WordReasoning[] | undefined;
+    return async (effort) => {
+      open ??= cases().map((each) => this.nested(each));
+      if (open.length === 0) return false;
+      while (open.length > 0 && (await open[0].refuteWith(effort))) open.shift();
+      return open.length === 0;
+    };
+  }
+
+  private inAnyForm(weaker: () => Iterable<Term>): Method {
+    let forms: WordReasoning[] | undefined;
+    return async (effort) => {
+      if (this.depth > effort.splits) return false;
+      forms ??= [...weaker()].map((each) => this.nested(each));
+      for (const form of forms) if (await form.refuteWith(effort)) return true;
+      return false;
+    };
+  }
+
+  private overIntegers(): Method {
     const { t, formula, options } = this;
-    const withShifts = shiftForPowers(t, formula);
-    const shifted = withShifts === formula ? formula : assumeConjuncts(t, withShifts);
-    const terms = postOrder([shifted]);
-    const hasProducts = terms.some(isOpaque);
-    let deeper: WordReasoning[] | undefined;
-    let overIntegers: boolean | undefined;
-    return [
-      this.anyOf(() => (hasProducts || (shifted === formula && this.depth === 0) ? [] : [shifted])),
-      this.anyOf(() => (hasProducts ? [] : atFewPlaces(t, shifted))),
-      this.anyOf(() => (terms.some(isVariableShift) ? abstractions(t, shifted, isCostly) : [])),
-      this.anyOf(() => abstractions(t, shifted)),
-      async (effort) => {
-        deeper ??= [...deeperDifferences(t, formula)].map((each) => this.nested(each));
-        for (const each of this.depth < deepest ? deeper : [])
-          if (await each.refute(efforts.indexOf(effort))) return true;
-        return false;
-      },
-      ({ integerWork, unsuitedWork }) => {
-        const work = suitsIntegers(formula) ? integerWork : unsuitedWork;
-        return work > 0 && (overIntegers ??= refuteOverIntegers(t, formula, work, options)) === true;
-      },
-      this.anyOf(() => (hasProducts ? atFewPlaces(t, shifted) : [])),
-      this.anyOf(() => {
-        const expanded = multiplyOut(t, shifted);
-        return expanded === shifted
-          ? []
-          : postOrder([expanded]).some(isOpaque)
-            ? abstractions(t, expanded)
-            : [expanded];
-      }),
-    ];
+    let refuted: boolean | undefined;
+    return ({ integerWork, unsuitedWork }) => {
+      const work = suitsIntegers(formula) ? integerWork : unsuitedWork;
+      return work > 0 && (refuted ??= refuteOverIntegers(t, formula, work, options)) === true;
+    };
   }
 
   /** Gives weaker formulas to the engines that work on bits, and keeps those that they leave open for more effort. */
-  private anyOf(weaker: () => Iterable<Term>): Method {
+  private byBits(weaker: () => Iterable<Term>): Method {
     const { t, options } = this;
     let open: Problem[] | undefined;
     function* fresh(): Generator<Problem> {
@@ -145,4 +157,10 @@ export class WordReasoning {
       return false;
     };
   }
+}
+
+function expansions(t: Terms, formula: Term): Iterable<Term> {
+  const expanded = multiplyOut(t, formula);
+  if (expanded === formula) return [];
+  return postOrder([expanded]).some(isOpaque) ? abstractions(t, expanded) : [expanded];
 }

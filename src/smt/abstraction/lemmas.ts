@@ -1,3 +1,4 @@
+import { beside } from "../rewrite/rewrite";
 import type { BitOp, FloatOp, Term } from "../term";
 import type { Terms } from "../terms";
 
@@ -86,6 +87,17 @@ export const lemmas: readonly Lemma[] = [
     on: ["srem"],
     fact: (t, rest, _, b) => t.implies(t.slt(t.zero(b.width), b), t.and(t.slt(rest, b), t.slt(t.neg(b), rest))),
     examples: ["(srem x y)"],
+  },
+  {
+    name: "division-undoes-product",
+    on: ["udiv", "sdiv", "urem", "srem"],
+    fact(t, term, a, b) {
+      const other = a.op === "mul" && beside(a, b);
+      if (!other) return undefined;
+      const undone = term.op.endsWith("div") ? t.eq(term, other) : t.isZero(term);
+      return t.any([t.isZero(b), t.mulOverflows(other, b, term.op[0] === "s"), undone]);
+    },
+    examples: ["(udiv (mul x y) y)", "(sdiv (mul x y) x)", "(urem (mul x y) y)", "(srem (mul x x) x)"],
   },
   {
     name: "division-by-one",

@@ -51,6 +51,12 @@ const knowledge = [
   (t: Terms, hidden: readonly Term[]) => hidden.flatMap((term) => facts(t, term)),
 ];
 
+/** Puts a variable in the place of each term to hide. */
+export function hide(t: Terms, formula: Term, hides: (term: Term) => boolean): Term {
+  const hidden = postOrder([formula]).filter(hides);
+  return t.substitute([formula], new Map(hidden.map((term) => [term, t.variable(term.op, term.width)])))[0];
+}
+
 /** Ever more exact formulas with a variable for each hidden term. If one has no solution, nor has the formula. */
 export function* abstractions(t: Terms, formula: Term, hides = isOpaque): Generator<Term> {
   const hidden = postOrder([formula]).filter(hides);
@@ -59,11 +65,7 @@ export function* abstractions(t: Terms, formula: Term, hides = isOpaque): Genera
   for (const known of knowledge) {
     formula = t.and(formula, t.all(known(t, hidden)));
     if (formula === previous) continue;
-    // A lemma may bring in further terms to hide.
-    const variables = postOrder([formula])
-      .filter(hides)
-      .map((term) => [term, t.variable(term.op, term.width)] as const);
-    yield t.substitute([formula], new Map(variables))[0];
+    yield hide(t, formula, hides);
     previous = formula;
   }
 }

@@ -1,4 +1,6 @@
+import { operandsOf } from "../parts";
 import { postOrder, type Term } from "../term";
+import type { Terms } from "../terms";
 import { isCostly } from "./opaque";
 
 /** The condition of a choice that feeds the most costly operations. Once it is settled, they may well coincide. */
@@ -14,4 +16,20 @@ export function conditionToSplit(formula: Term): Term | undefined {
     (best, each) => (best && best[1] > each[1] ? best : each),
     undefined,
   )?.[0];
+}
+
+const mostDisjuncts = 6;
+
+/** The formula split at its largest conjunct that is a short disjunction, if it has one. */
+export function casesOfDisjunction(t: Terms, formula: Term): Term[] {
+  const conjuncts = operandsOf(t, formula, "and");
+  const candidates = conjuncts
+    .map((conjunct) => ({ conjunct, disjuncts: operandsOf(t, conjunct, "or") }))
+    .filter(({ disjuncts }) => disjuncts.length > 1 && disjuncts.length <= mostDisjuncts)
+    .slice(0, mostDisjuncts)
+    .map((each) => ({ ...each, size: postOrder([each.conjunct]).length }));
+  const [largest] = candidates.sort((a, b) => b.size - a.size);
+  if (!largest) return [];
+  const context = t.all(conjuncts.filter((conjunct) => conjunct !== largest.conjunct));
+  return largest.disjuncts.map((disjunct) => t.and(context, disjunct));
 }

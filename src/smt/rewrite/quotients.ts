@@ -1,7 +1,7 @@
 import { allOnes, bitLength, topBit } from "../bits";
 import type { Term } from "../term";
 import type { Terms } from "../terms";
-import { hasConstant, isConstant, isZero, signedValue, type Rewrite } from "./rewrite";
+import { eitherOrder, hasConstant, isConstant, isZero, signedValue, type Rewrite } from "./rewrite";
 
 /** The inverse of an odd number modulo 2^width. Each step of Newton's method doubles the bits that are right. */
 function inverse(odd: bigint, width: number): bigint {
@@ -50,6 +50,16 @@ export const quotientRewrites: readonly Rewrite[] = [
     },
     fires: ["(sdiv (zext 2 x) 3)", "(srem (zext 1 x) (zext 1 y))"],
     declines: ["(sdiv (zext 2 x) -3)", "(srem (sext 1 x) 3)"],
+  },
+  {
+    name: "quotient-times-divisor",
+    on: ["mul"],
+    to: eitherOrder((t, _, { op, args }, b) => {
+      if ((op !== "udiv" && op !== "sdiv") || args[1] !== b) return undefined;
+      return t.sub(args[0], op === "udiv" ? t.urem(args[0], b) : t.srem(args[0], b));
+    }),
+    fires: ["(mul (udiv x y) y)", "(mul y (sdiv x y))"],
+    declines: ["(mul (udiv x y) x)", "(mul (urem x y) y)"],
   },
   {
     name: "compare-quotient-with-constant",

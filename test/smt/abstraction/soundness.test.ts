@@ -82,6 +82,7 @@ test.each([[[2, 3]], [[4]], [[1, 5, 8]]])(
 test("all the methods together never refute a formula that has a solution", async () => {
   for (let seed = 0; seed < runs; seed++) {
     const { t, formula } = satisfiable(seed, [1, 4, 8], seed % 2 ? shifts : products);
-    expect(await new WordReasoning(t, formula, clock).refute(0), show(formula)).toBe(false);
+    const words = new WordReasoning(t, formula, clock);
+    expect((await words.refute(0)) || (await words.refute(1)), show(formula)).toBe(false);
   }
 }, 600_000);
