@@ -151,4 +151,14 @@ export class Proposer {
     inputNames.set(choice, (names = [...new Set(inputs)].sort().join()));
     return names;
   }
+
+  /** A NaN that only feeds another is best the one that the last must be. If it cannot be, another operand has to. */
+  private nanAims(choice: Choice, aims: ReadonlyMap<Term, Term[]>): Term[] {
+    const f = this.setting.world.t.float(choice.format!);
+    // The others were worked back from a payload alone.
+    const whole = ({ variable }: Choice): Term[] =>
+      (aims.get(variable) ?? []).filter(({ op }) => op !== "zext" && op !== "concat" && op !== "const");
+    const users = this.setting.choices.filter((each) => each.format && each.variable.id >= choice.variable.id);
+    return users.flatMap((user) => whole(user).map((nan) => f.adoptNaN(nan, user.format!))).slice(0, 3);
+  }
 }
