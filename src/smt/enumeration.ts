@@ -1,6 +1,6 @@
 import { pause, type Clock } from "./budget";
 import { readAssignment, type Blasted, type Outcome } from "./circuit/blast";
-import { STRIDE } from "./circuit/circuit";
+import { reachedBy } from "./circuit/queries";
 import { Simulation } from "./circuit/simulation";
 
 /** The first five inputs take all their values within a word. */
@@ -47,15 +47,9 @@ export async function enumerate(blasted: Blasted, work: number, clock: Clock): P
 
 /** Orders the inputs so that those that change most often reach the fewest gates, and lists those gates. */
 function rankInputs({ circuit }: Blasted, { inputs, gates }: Simulation): { inputs: number[]; affected: number[][] } {
-  const { nodes } = circuit;
   const reach = inputs.map((input) => {
-    const reached = new Int8Array(circuit.size);
-    reached[input] = 1;
-    const reads = (at: number): number => reached[nodes[at] >> 1];
-    const affected = gates.filter(
-      (gate) => (reached[gate] = reads(STRIDE * gate) | reads(STRIDE * gate + 1) | reads(STRIDE * gate + 2)),
-    );
-    return { input, affected };
+    const reached = reachedBy(circuit, [2 * input]);
+    return { input, affected: gates.filter((gate) => reached[gate]) };
   });
   reach.sort((a, b) => a.affected.length - b.affected.length);
   const ranked = [...reach.splice(-INNER), ...reach];

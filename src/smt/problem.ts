@@ -54,8 +54,7 @@ export class Problem {
 
   /** Searches among values whose middle bits are all alike. That can find a solution, but not show that there is none. */
   async narrowed(work: number): Promise<Outcome> {
-    const gates = this.blast(0);
-    const narrow = gates && narrowCircuit(gates, this.clock);
+    const narrow = narrowCircuit((this.lowered ??= this.withoutFloats()), FEW_GATES, this.clock);
     const outcome = narrow && (await new Search(narrow).run(work, this.clock));
     return outcome === "unsat" ? undefined : outcome;
   }

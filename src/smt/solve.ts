@@ -17,6 +17,8 @@ import { decideBySolver } from "./z3/decide";
 
 /** A formula with more terms than this is split before any engine sees it. */
 const LARGE = 200;
+/** Testing seldom finds the solutions of a formula with more terms than this. */
+const INTRICATE = 60;
 /** In quick queries, for an allowance. None covers the later stages. */
 const FIRST_STAGE_COST = 40;
 
@@ -79,7 +81,9 @@ async function tryQuickly(
   options: SolveOptions,
 ): Promise<Answer | undefined> {
   const { t, formula, forall } = query;
-  if (forall.length === 0 && terms.some(isLargeAsGates)) rungs = rungs.filter(([method]) => method === "testing");
+  if (forall.length === 0 && terms.some(isLargeAsGates)) {
+    rungs = rungs.filter(([method]) => method === "testing" || (method === "narrowed" && terms.length > INTRICATE));
+  }
   if (rungs.length === 0) return undefined;
   if (!terms.some(isApplication)) return climb(new Problem(t, formula, forall, options, terms), rungs, options);
   const functions = new FunctionElimination(t, terms);

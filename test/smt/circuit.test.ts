@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { blast } from "../../src/smt/circuit/blast";
-import { Circuit, STRIDE } from "../../src/smt/circuit/circuit";
+import { Circuit } from "../../src/smt/circuit/circuit";
+import { evaluate } from "../../src/smt/circuit/queries";
 import { Model } from "../../src/smt/model";
 import { postOrder, variablesOf } from "../../src/smt/term";
 import { Terms } from "../../src/smt/terms";
@@ -20,10 +21,7 @@ function mismatches(t, term, models = allModels(variablesOf([term]))) {
     for (const [variable, word] of inputs) {
       word.forEach((input, i) => (bits[input >> 1] = Number((full.value(variable) >> BigInt(i)) & 1n)));
     }
-    for (let node = 1; node < circuit.size; node++) {
-      const at = STRIDE * node;
-      if (!circuit.isInput(node)) bits[node] = read(circuit.nodes[read(circuit.nodes[at]) ? at + 1 : at + 2]);
-    }
+    evaluate(circuit, bits);
     return read(root) === 0;
   });
 }

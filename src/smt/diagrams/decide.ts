@@ -1,6 +1,7 @@
 import { withinBudget, type Clock } from "../budget";
 import { readAssignment, type Blasted, type Outcome } from "../circuit/blast";
 import { FALSE, STRIDE, TRUE, type Circuit, type Literal } from "../circuit/circuit";
+import { conjunctsOf, evaluate, reachedBy } from "../circuit/queries";
 import type { Term } from "../term";
 import { Diagrams, type Diagram } from "./diagrams";
 import { orderInputs } from "./order";
@@ -9,8 +10,7 @@ let shared: Diagrams | undefined;
 const PENDING = -1;
 
 /** Builds only the gates that matter: a branch that its selector rules out is never visited. */
-function build(diagrams: Diagrams, { nodes, size }: Circuit, root: Literal, levels: Int32Array): Diagram {
-  const built = new Int32Array(size).fill(PENDING, 1);
+function build(diagrams: Diagrams, { nodes }: Circuit, root: Literal, levels: Int32Array, built: Int32Array): Diagram {
   const stack = [root >> 1];
   while (stack.length > 0) {
     const node = stack[stack.length - 1];
@@ -38,23 +38,47 @@ function build(diagrams: Diagrams, { nodes, size }: Circuit, root: Literal, leve
 /** What the last decision left of its steps. */
 export const unusedSteps = (): number => shared!.stepsLeft;
 
-/** Decides a circuit in at most `steps` steps. */
+/**
+ * Decides a circuit in at most `steps` steps. A conjunct gets a diagram only once a solution of those before it
+ * breaks it, so conditions that do not matter cost nothing.
+ */
 export function decideByDiagrams(blasted: Blasted, forall: readonly Term[], steps: number, clock: Clock): Outcome {
   const diagrams = (shared ??= new Diagrams());
   diagrams.reset(steps, clock);
   if (blasted.root === FALSE) return "unsat";
+  const { circuit } = blasted;
   const order = orderInputs(blasted);
-  const levels = new Int32Array(blasted.circuit.size);
+  const levels = new Int32Array(circuit.size);
   for (let level = 0; level < order.length; level++) levels[order[level]] = level;
+  const built = new Int32Array(circuit.size).fill(PENDING, 1);
+  const diagramOf = (literal: Literal): Diagram => build(diagrams, circuit, literal, levels, built);
+
   return withinBudget(() => {
-    let result = build(diagrams, blasted.circuit, blasted.root, levels);
+    let conjuncts = conjunctsOf(blasted);
+    let solutions = TRUE;
     if (forall.length > 0) {
-      const marked = new Int8Array(order.length);
-      for (const variable of forall) blasted.inputs.get(variable)?.forEach((bit) => (marked[levels[bit >> 1]] = 1));
-      result = diagrams.forall(result, marked);
+      const bound = reachedBy(
+        circuit,
+        forall.flatMap((variable) => blasted.inputs.get(variable) ?? []),
+      );
+      const marked = Int8Array.from(order, (node) => bound[node]);
+      for (const conjunct of conjuncts.filter((each) => bound[each >> 1])) {
+        if (solutions !== FALSE)
+          solutions = diagrams.ite(solutions, diagrams.forall(diagramOf(conjunct), marked), FALSE);
+      }
+      conjuncts = conjuncts.filter((each) => !bound[each >> 1]);
     }
-    if (result === FALSE) return "unsat";
-    const set = diagrams.witness(result);
-    return readAssignment(blasted, (node) => set.has(levels[node]));
+    const values = new Int8Array(circuit.size);
+    for (let round = 0; solutions !== FALSE; round++) {
+      values.fill(0);
+      for (const level of diagrams.witness(solutions)) values[order[level]] = 1;
+      evaluate(circuit, values);
+      const broken = conjuncts.filter((each) => values[each >> 1] === (each & 1));
+      if (broken.length === 0) return readAssignment(blasted, (node) => values[node] === 1);
+      diagrams.spend(circuit.size >> 4);
+      for (const conjunct of broken.slice(0, 1 + (round >> 3)))
+        solutions = diagrams.ite(solutions, diagramOf(conjunct), FALSE);
+    }
+    return "unsat";
   });
 }

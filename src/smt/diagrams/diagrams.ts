@@ -44,6 +44,13 @@ export class Diagrams {
     this.resize(FIRST_CAPACITY);
   }
 
+  /** Counts work done outside against the budget. */
+  spend(steps: number): void {
+    this.stepsLeft -= steps;
+    if (this.stepsLeft < 0) throw exhausted;
+    checkClock(this.clock);
+  }
+
   variable(level: number): Diagram {
     return this.node(level, FALSE, TRUE);
   }

@@ -10,14 +10,15 @@ const LOW_BITS = 2;
 const FIELD = 8;
 
 /** The circuit for values with a few free bits at each end and one for all between. Most of its gates fold away. */
-export function narrowCircuit({ circuit, terms, inputs }: Blasted, clock: Clock): Blasted | undefined {
+export function narrowCircuit(terms: readonly Term[], gates: number, clock: Clock): Blasted | undefined {
   const steering = steeringBits(terms);
   const starts = new Map<Term, number[]>();
   for (const { op, args, param, width } of terms) {
     if (op === "extract" && args[0].op === "var" && width >= FIELD) append(starts, args[0], param);
   }
   const patterns = new Map<Term, Word>();
-  for (const [variable, word] of inputs) {
+  for (const variable of terms.filter(({ op }) => op === "var")) {
+    const word = Array.from({ length: variable.width }, (_, i) => 2 * (i + 1));
     const isAmount = steering.has(variable);
     const fields = new Set(starts.get(variable));
     let start = 0;
@@ -28,5 +29,5 @@ export function narrowCircuit({ circuit, terms, inputs }: Blasted, clock: Clock)
     };
     patterns.set(variable, word.map(narrow));
   }
-  return withinBudget(() => blast(new Circuit(clock, circuit.requests), terms, patterns));
+  return withinBudget(() => blast(new Circuit(clock, gates), terms, patterns));
 }
