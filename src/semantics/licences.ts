@@ -9,10 +9,13 @@ import type { Lane } from "./values";
 /** These flags allow rewrites, and define no values. */
 export const isLicence = (flag: string): boolean => ["reassoc", "arcp", "contract", "afn"].includes(flag);
 
-const exact = new Set(["fneg", "select", "phi", "llvm.fabs", "llvm.copysign", "llvm.arithmetic.fence"]);
+/** Whether the operation computes a float that may need rounding, and does not just move, pick or convert one. */
+export const rounds = (op: string): boolean =>
+  /^f(add|sub|mul|div|rem)$|^llvm\.(fma|fmuladd|sqrt|ldexp|exp\d*|log\d*|sin|cos|powi?|vector\.reduce\.f(add|mul))$/.test(
+    op,
+  );
 
-/** Whether an instruction with a float result computes it, and does not just pick an operand or set its sign. */
-export const rounds = (op: string): boolean => !exact.has(op) && !/^llvm\.m(in|ax)|^fm(in|ax)$/.test(op);
+const mayUseLicence = (op: string): boolean => rounds(op) || op === "call" || op === "fptrunc" || op === "fpext";
 
 /** Whether the licence could take part in a rewrite of this instruction. */
 function isUsable({ operation: { op }, machine }: Site, flag: string): boolean {
@@ -47,9 +50,9 @@ function isBeyondLicence(site: Site, f: FloatTerms, operands: readonly Term[], r
 /** Notes that a licence of the source casts doubt on a counterexample, or lets the result be all that it could excuse. */
 export function underLicences(site: Site, lanes: readonly Lane[]): readonly Lane[] {
   const { t, operation, machine, world } = site;
-  if (operation.flags.length === 0 || machine.side !== "source" || !rounds(operation.op)) return lanes;
+  if (operation.flags.length === 0 || machine.side !== "source" || !mayUseLicence(operation.op)) return lanes;
   const licence = operation.flags.find((flag) => isLicence(flag) && isUsable(site, flag));
-  if (!licence || operation.op === "fcmp") return lanes;
+  if (!licence) return lanes;
   if (!world.settings.anyLicensedResult || scalarOf(site.type).kind !== "float") {
     site.doubt("licence", `the source's ${licence} may allow the difference`);
     return lanes;

@@ -11,8 +11,7 @@ function inputsOf(root: Node): Set<number> {
   return new Set([...nodes].filter(({ op, args }) => args.length === 0 && op !== "literal").map(({ key }) => key));
 }
 
-const isInexact = (node: Node): boolean =>
-  !!node.format && rounds(node.op) && !negated(node) && node.op !== "fptrunc" && node.op !== "fpext";
+const isInexact = (node: Node): boolean => rounds(node.op) && !negated(node);
 
 /**
  * Says which licence the target has that the source did not give it, if any. An instruction that both sides have needs
@@ -27,7 +26,7 @@ export function gainedLicence(world: World, source: Func): string | undefined {
     for (const flag of node.operation?.flags.filter(isLicence) ?? []) {
       const gains = `${nameOf(node)} in the target has ${flag}, a licence that`;
       if (!held.has(flag)) return `${gains} the source lacks`;
-      if (!isInexact(node)) continue;
+      if (!isInexact(node) && node.op !== "call") continue;
       const twins = before.byKey.has(node.key) && before.live.filter(({ key }) => key === node.key);
       const inputs = twins ? undefined : inputsOf(node);
       const origins = twins || gone.filter((other) => [...inputsOf(other)].some((key) => inputs!.has(key)));

@@ -128,6 +128,11 @@ export class Goal {
     const vary = (pick: (choice: Choice) => Term | undefined): Assignment =>
       new Map([...start].map(([choice, term]) => [choice, (open.includes(choice) && pick(choice)) || term]));
     yield start;
+    // The signs of zeros tend to be wrong together, as in a product.
+    const signs = open.filter(({ kind }) => kind === "zero sign");
+    for (let rank = 1; signs.length > 1 && rank < 3; rank++) {
+      yield vary((choice) => (signs.includes(choice) ? optionsOf(choice)[rank] : undefined));
+    }
     if (open.reduce((count, choice) => count * optionsOf(choice).length, 1) <= triesPerSearch) {
       let assignments = [start];
       for (const choice of open) {

@@ -125,7 +125,7 @@ export class Proposer {
       subject && (width > 1 || isZeroSign)
         ? alike.filter((rival) => this.inputsOf(rival) === this.inputsOf(choice))
         : [];
-    const related = termsFor(cousins);
+    const related = [...termsFor(cousins), ...(isZeroSign ? this.inputSigns(choice) : [])];
     const usual = isZeroSign
       ? [...hints, ...related, ...related.map((sign) => t.not(sign)), ...constants]
       : [...related, ...hints];
@@ -150,6 +150,13 @@ export class Proposer {
     });
     inputNames.set(choice, (names = [...new Set(inputs)].sort().join()));
     return names;
+  }
+
+  /** The signs of the reads that a zero comes from. It often has to cancel or keep one of them. */
+  private inputSigns({ about = [] }: Choice): Term[] {
+    const { t, choices } = this.setting.world;
+    const reads = choices.within(about).filter(({ cell, variable }) => cell && variable.width === about[0].width);
+    return reads.slice(-2).map(({ variable }) => t.isNegative(variable));
   }
 
   /** A NaN that only feeds another is best the one that the last must be. If it cannot be, another operand has to. */

@@ -111,6 +111,14 @@ function floatReduction(combine: FloatFormula, description: Partial<Description>
   const run = (site: Site): Lane[] => {
     const lanes = site.operands.flatMap((operand) => operand.lanes);
     if (lanes.length === 1) return [floatLane(site, lanes, (_, [only]) => only)];
+    if (/fm(in|ax)$/.test(site.operation.op)) {
+      const signaling = site.t.any(lanes.map(({ bits }) => site.floatOf(site.type).isSignaling(bits)));
+      site.doubt(
+        "machine",
+        "with a signaling NaN the result depends on the order of the lanes, which is open",
+        signaling,
+      );
+    }
     return [lanes.reduce((a, b) => floatLane(site, [a, b], combine))];
   };
   const signature: Signature = { result: "element", operands: ["floatVector"] };

@@ -8,10 +8,14 @@ const mostCases = 64;
 function listedValues(t: Terms, condition: Term): [Term, Term[]] | undefined {
   const options = operandsOf(t, condition, "or");
   const [variable] = options[0].args;
-  const isListed = options.every(({ op, args }) => (op === "eq" || op === "feq") && args[0] === variable && args[1].op === "const");
+  const isListed = options.every(
+    ({ op, args }) => (op === "eq" || op === "feq") && args[0] === variable && args[1].op === "const",
+  );
   if (!isListed || variable.op !== "var") return undefined;
   // A float that equals a zero may be the other zero. For any other constant, the second case folds to false.
-  const values = options.flatMap(({ op, args: [, value] }) => (op === "feq" ? [value, t.xor(value, t.signedMin(value.width))] : [value]));
+  const values = options.flatMap(({ op, args: [, value] }) =>
+    op === "feq" ? [value, t.xor(value, t.signedMin(value.width))] : [value],
+  );
   return [variable, values];
 }
 

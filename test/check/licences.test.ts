@@ -1,0 +1,193 @@
+import { describe, expect, test } from "vitest";
+import { plan } from "../../src/check/licences/plan";
+import { parse, verify } from "../../src/index";
+import { World } from "../../src/semantics/world";
+import { Random } from "../../src/smt/random";
+import { Terms } from "../../src/smt/terms";
+import { pair } from "../support/pairs";
+
+/** Checks a rule on half, written with `;` for line ends. `FLAGS` marks where the flags go. */
+async function check(rule: string, flags = "", options = {}) {
+  const text = rule
+    .replace("FLAGS", "FLAGS half")
+    .replaceAll("FLAGS", flags)
+    .replace("=>", "\n=>\n")
+    .replaceAll(";", "\n");
+  const [result] = await verify(text, { timeout: 100, undef: "none", ...options });
+  expect(result.verdict, result.message).not.toBe("error");
+  return { ...result, text: [result.message, ...result.notes].join(" ") };
+}
+
+const regroupSum = "%s = fadd FLAGS %a, %b; %r = fadd FLAGS %s, %c => %t = fadd %b, %c; %r = fadd %a, %t";
+
+const licensed = [
+  ["reassoc", regroupSum],
+  ["reassoc", "%p = fmul FLAGS %x, 0.1; %r = fmul FLAGS %p, 3.0 => %r = fmul %x, 0.2998"],
+  ["reassoc", "%p = fmul FLAGS %x, %x; %r = sqrt FLAGS %p => %r = fabs %x"],
+  ["reassoc", "%p = exp FLAGS %x; %q = exp FLAGS %y; %r = fmul FLAGS %p, %q => %s = fadd %x, %y; %r = exp %s"],
+  [
+    "reassoc nsz",
+    "%p = fmul FLAGS %x, %z; %q = fmul FLAGS %y, %z; %r = fadd FLAGS %p, %q => %s = fadd %x, %y; %r = fmul %s, %z",
+  ],
+  ["reassoc nnan", "%p = fmul FLAGS %x, %y; %r = fdiv FLAGS %p, %y => %r = %x"],
+  ["reassoc nnan", "%p = sqrt FLAGS %x; %q = sqrt FLAGS %y; %r = fmul FLAGS %p, %q => %m = fmul %x, %y; %r = sqrt %m"],
+  ["reassoc nnan nsz", "%s = fadd FLAGS %x, %y; %r = fsub FLAGS %s, %y => %r = %x"],
+  ["reassoc nnan nsz", "%p = sqrt FLAGS %x; %r = fmul FLAGS %p, %p => %r = %x"],
+  ["reassoc arcp", "%q = fdiv FLAGS %x, %y; %r = fdiv FLAGS %q, %z => %p = fmul %y, %z; %r = fdiv %x, %p"],
+  ["arcp", "%r = fdiv FLAGS %x, 3.0 => %r = fmul %x, 0.33325"],
+  ["arcp", "%r = fdiv FLAGS %x, %y => %i = fdiv 1.0, %y; %r = fmul %i, %x"],
+  ["arcp", "%q = fdiv FLAGS %y, %z; %r = fdiv FLAGS %x, %q => %i = fdiv %z, %y; %r = fmul %x, %i"],
+  ["contract", "%p = fmul FLAGS %a, %b; %r = fsub FLAGS %p, %c => %n = fneg %c; %r = fma %a, %b, %n"],
+];
+
+describe.each(licensed)("with %s: %s", { timeout: 200_000 }, (flags, rule) => {
+  test("is proved, and names its licences", async () => {
+    const { verdict, licences } = await check(rule, flags);
+    expect(verdict).toBe("proved");
+    expect(licences).toEqual(flags.split(" ").filter((flag) => !flag.startsWith("n")));
+  });
+
+  test.each(flags.split(" "))("is not proved if the first instruction lacks %s, and says so", async (flag) => {
+    const [first] = /%\w/.exec(rule)!;
+    const result = await check(rule.replace("FLAGS", `${flags.replace(flag, "")} half`).replaceAll("FLAGS", flags));
+    expect(result.verdict).not.toBe("proved");
+    expect(result.text).toContain(`${flag} on ${first}`);
+  });
+});
+
+describe("no flags prove", { timeout: 200_000 }, () => {
+  test.each([
+    ["another coefficient", "%p = fmul FLAGS %x, 5.0; %r = fadd FLAGS %p, %x => %r = fmul %x, 7.0"],
+    ["a coefficient one place off", "%p = fmul FLAGS %x, 0.1; %r = fmul FLAGS %p, 3.0 => %r = fmul %x, 0.3"],
+    ["another sign", "%p = fmul FLAGS %a, %b; %r = fsub FLAGS %c, %p => %r = fma %a, %b, %c"],
+    ["a root without fabs", "%p = fmul FLAGS %x, %x; %r = sqrt FLAGS %p => %r = %x"],
+    ["a split root", "%m = fmul FLAGS %x, %y; %r = sqrt FLAGS %m => %p = sqrt %x; %q = sqrt %y; %r = fmul %p, %q"],
+    ["a new x / x", "%r = fmul FLAGS %x, %y => %o = fdiv %x, %x; %p = fmul %x, %y; %r = fmul %p, %o"],
+    ["mixed bases", "%p = exp FLAGS %x; %q = exp2 FLAGS %y; %r = fmul FLAGS %p, %q => %s = fadd %x, %y; %r = exp %s"],
+    ["an overflow under ninf", regroupSum.replace("%t = fadd", "%t = fadd ninf")],
+  ])("%s", async (_, rule) => {
+    expect((await check(rule, "fast")).verdict).not.toBe("proved");
+  });
+
+  test("two calls to be one value", async () => {
+    const calls = "%a = call half @next() | %b = call half @next()";
+    const source = `${calls} | %s = fadd fast half %a, %y | %r = fsub fast half %s, %b | ret half %r`;
+    const [result] = await verify(pair("half (half %y)", source, `${calls} | ret half %y`, "declare half @next()"));
+    expect(["refuted", "unknown"]).toContain(result.verdict);
+  });
+
+  test("a second read of undef", async () => {
+    const rule =
+      "%s = fadd FLAGS %a, %b; %r = fmul FLAGS %s, %x => %p = fmul %a, %x; %q = fmul %b, %x; %r = fadd %p, %q";
+    expect((await check(rule, "reassoc nsz")).verdict).toBe("proved");
+    const result = await check(rule, "reassoc nsz", { undef: "any" });
+    expect(result.verdict).not.toBe("proved");
+    expect(result.text).toContain("reads %x more than once");
+  });
+
+  test("a rule whose precondition asks about the flags of a rewritten instruction", async () => {
+    const rule = `Pre: hasNSZ(%r); ${regroupSum.replace("%r = fadd %a", "%r = fadd nnan %a")}`;
+    expect((await check(rule, "reassoc")).verdict).toBe("refuted");
+  });
+});
+
+describe("a licence", { timeout: 200_000 }, () => {
+  test.each([
+    "%p = fmul FLAGS %x, 5.0; %r = fadd FLAGS %p, %x => %r = fmul %x, 7.0",
+    "%r = fmul FLAGS %x, 0.1 => %r = fmul nnan %x, 0.1",
+    "%r = fadd FLAGS %x, %y => %r = fadd ninf %x, %y",
+  ])("cannot excuse %s", async (rule) => {
+    expect((await check(rule, "reassoc arcp contract afn")).verdict).toBe("refuted");
+  });
+
+  test("that the instructions cannot use excuses nothing", async () => {
+    expect((await check(regroupSum, "arcp contract afn")).verdict).toBe("refuted");
+  });
+
+  test("may excuse a difference in rounding that no step explains", async () => {
+    const rule = "%r = sqrt FLAGS %x => %s = sqrt %x; %r = fmul %s, 1.001";
+    expect((await check(rule, "afn")).verdict).toBe("unknown");
+  });
+
+  test("works inside other instructions, and on each lane", async () => {
+    const inside =
+      "%s = fadd FLAGS %a, %b; %u = fadd FLAGS %s, %c; %r = fcmp olt %u, %a => %t = fadd %b, %c; %v = fadd %a, %t; %r = fcmp ogt %a, %v";
+    expect((await check(inside, "reassoc")).verdict).toBe("proved");
+    const lanes = (last) =>
+      verify(
+        `
+        define <2 x half> @src(<2 x half> %x) {
+          %p = fmul reassoc <2 x half> %x, <half 3.0, half 5.0>
+          %r = fmul reassoc <2 x half> %p, splat (half 3.0)
+          ret <2 x half> %r
+        }
+        define <2 x half> @tgt(<2 x half> %x) {
+          %r = fmul reassoc <2 x half> %x, <half 9.0, half ${last}>
+          ret <2 x half> %r
+        }`,
+        { timeout: 100 },
+      );
+    expect((await lanes("15.0"))[0].verdict).toBe("proved");
+    expect((await lanes("9.0"))[0].verdict).not.toBe("proved");
+  });
+
+  test.each(["reassoc", "arcp", "contract", "afn"])("%s may be dropped and not gained", async (flag) => {
+    expect(await check("%r = fdiv FLAGS %x, %y => %r = fdiv %x, %y", flag)).toMatchObject({
+      verdict: "proved",
+      licences: undefined,
+    });
+    expect((await check(`%r = fdiv FLAGS %x, %y => %r = fdiv ${flag} %x, %y`)).text).toContain(`has ${flag}`);
+    const spread = `%q = fdiv half %x, %y; %r = fmul ${flag} %q, %z => %p = fdiv ${flag} %x, %y; %r = fmul ${flag} %p, %z`;
+    expect(await check(spread)).toMatchObject({
+      verdict: "unknown",
+      text: expect.stringContaining("%q in the source lacks"),
+    });
+  });
+
+  test("does not pass to the target from only some of the instructions", async () => {
+    const rule =
+      "%s = fmul reassoc half %a, %b; %r = fmul reassoc contract %s, %c => %t = fmul reassoc %b, %c; %r = fmul reassoc contract %a, %t";
+    expect(await check(rule)).toMatchObject({ verdict: "unknown", text: expect.stringContaining("has contract") });
+  });
+});
+
+test(
+  "of random expressions, only those that agree on exact inputs are proved equal",
+  { timeout: 200_000 },
+  async () => {
+    const random = new Random(7);
+    const apply = { fadd: (a, b) => a + b, fsub: (a, b) => a - b, fmul: (a, b) => a * b, fdiv: (a, b) => a / b };
+    const grow = (leaves) => {
+      if (leaves.length === 1) return leaves[0];
+      const cut = 1 + random.below(leaves.length - 1);
+      return [random.pick(Object.keys(apply)), grow(leaves.slice(0, cut)), grow(leaves.slice(cut))];
+    };
+    const lines = (tree, name, flags) => {
+      const operands = tree.slice(1).map((each, i) => (Array.isArray(each) ? `${name}${i}` : each));
+      const before = tree.slice(1).flatMap((each, i) => (Array.isArray(each) ? lines(each, operands[i], flags) : []));
+      return [...before, `${name} = ${tree[0]} ${flags} half ${operands.join(", ")}`];
+    };
+    const value = (tree, inputs) =>
+      Array.isArray(tree)
+        ? apply[tree[0]](value(tree[1], inputs), value(tree[2], inputs))
+        : (inputs[tree] ?? Number(tree));
+    const grid = [0, -0, 1, -1, 2, -2].flatMap((x, _, all) => all.map((y) => ({ "%x": x, "%y": y })));
+    let proved = 0;
+    for (let i = 0; i < 1500; i++) {
+      const leaves = Array.from({ length: 3 + (i % 2) }, () => random.pick(["%x", "%x", "%y", "2.0"]));
+      const [source, target] = [grow(leaves), grow(leaves.toReversed())];
+      const text = `${lines(source, "%r", "reassoc arcp").join("\n")}\n=>\n${lines(target, "%t", "").join("\n")}\n%r = %t`;
+      const [entry] = parse(text);
+      if (entry.kind !== "rule") continue;
+      const { steps } = plan(new World(new Terms(), entry.rule, { typing: [], undefInputs: false }), false);
+      if (steps[0]?.source.value.name !== "r" || steps[0].target.value.name !== "t") continue;
+      proved++;
+      for (const inputs of grid) {
+        const [before, after] = [value(source, inputs), value(target, inputs)];
+        if (before === 0) expect(after, text).toBe(before);
+        else if (Number.isFinite(before)) expect(after, text).toBeCloseTo(before);
+      }
+    }
+    expect(proved).toBeGreaterThan(30);
+  },
+);
