@@ -61,7 +61,6 @@ function valuesFor(formats, seed, count) {
 const modelOf = (variables, values) => new Model(new Map(variables.map((variable, i) => [variable, values[i]])));
 
 const [half, bfloat, single, double] = realFormats;
-const rounds = Number(process.env.FLOAT_ROUNDS ?? 1);
 
 describe.each([
   [format(2, 3), format(3, 2)],
@@ -72,7 +71,7 @@ describe.each([
 ])("random terms in %j and %j", { timeout: 600_000 }, (...formats) => {
   test("keep their values when rewritten", () => {
     const inputs = valuesFor(formats, 1, 30);
-    for (let seed = 1; seed <= 120 * rounds; seed++) {
+    for (let seed = 1; seed <= 120; seed++) {
       const [written, rewritten] = [false, true].map((rewriting) => grow(new Terms(rewriting), seed, formats));
       for (const values of inputs) {
         const [before, after] = [written, rewritten].map(({ variables }) => modelOf(variables, values));
@@ -83,7 +82,7 @@ describe.each([
   });
 
   test("are never called impossible where they have a solution", async () => {
-    for (const [seed, values] of valuesFor(formats, 2, 8 * rounds).entries()) {
+    for (const [seed, values] of valuesFor(formats, 2, 8).entries()) {
       const t = new Terms();
       const { variables, bits } = grow(t, seed + 1, formats);
       const model = modelOf(variables, values);
