@@ -173,9 +173,14 @@ test(
         : (inputs[tree] ?? Number(tree));
     const grid = [0, -0, 1, -1, 2, -2].flatMap((x, _, all) => all.map((y) => ({ "%x": x, "%y": y })));
     let proved = 0;
-    for (let i = 0; i < 1500; i++) {
-      const leaves = Array.from({ length: 3 + (i % 2) }, () => random.pick(["%x", "%x", "%y", "2.0"]));
-      const [source, target] = [grow(leaves), grow(leaves.toReversed())];
+    const trees = Array.from({ length: 600 }, (_, i) =>
+      grow(Array.from({ length: 2 + (i % 3) }, () => random.pick(["%x", "%x", "%y", "2.0"]))),
+    );
+    // Neighbours in this order are equal as algebra, or nearly so.
+    const typical = (tree) => value(tree, { "%x": 1.37, "%y": 2.91 }) || 0;
+    trees.sort((a, b) => Math.sign(typical(a) - typical(b)) || 0);
+    for (const [i, target] of trees.slice(1).entries()) {
+      const source = trees[i];
       const flags = random.pick(["reassoc arcp", "fast"]);
       const text = `${lines(source, "%r", flags).join("\n")}\n=>\n${lines(target, "%t", "").join("\n")}\n%r = %t`;
       const [entry] = parse(text);
@@ -189,6 +194,6 @@ test(
         else if (Number.isFinite(before)) expect(after, text).toBeCloseTo(before);
       }
     }
-    expect(proved).toBeGreaterThan(15);
+    expect(proved).toBeGreaterThan(50);
   },
 );
