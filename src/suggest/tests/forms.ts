@@ -53,7 +53,7 @@ export function vectorForm(
   const goesByLane = ({ op }: Instruction): boolean =>
     instructions[op].lanewise || ["select", "freeze", "ret", "llvm.assume"].includes(op);
   const typed = [...func.parameters, ...code, ...code.flatMap(({ operands }) => operands)];
-  if (!code.every(goesByLane) || !typed.every(isScalar)) return undefined;
+  if (func.blocks.length > 1 || !code.every(goesByLane) || !typed.every(isScalar)) return undefined;
   const widened = code.flatMap((instruction, place): Instruction[] => {
     const operands = instruction.operands.map((operand, index): Value => {
       if (instructions[instruction.op].signature?.immediates?.includes(index)) return operand;
