@@ -42,7 +42,7 @@ async function repairs(): Promise<void> {
   const paths = pathsOf("mission/*.opt", "classic/bugs/*.opt", "bugs/*-bug.ll", "!bugs/mem-*");
   for (const rule of paths.flatMap((path) => rulesOf(parse(file(path)))).filter(isChosen)) {
     if ((await check(rule)).verdict !== "refuted") continue;
-    const result = await check(rule, { suggest: true, suggestTimeout: 4.5 });
+    const result = await check(rule, { suggest: true });
     record(result.suggestions?.length && result.ms <= 5000 ? "repaired" : "not repaired", rule, result);
   }
 }
@@ -116,7 +116,7 @@ async function preconditions(): Promise<void> {
     const bare = ruleOf(textOf({ ...rule, precondition: undefined }) ?? "", "opt");
     const verdict = bare && (await check(bare)).verdict;
     const result =
-      bare && verdict === "refuted" ? await check(bare, { suggest: true, suggestTimeout: 9.5 }) : undefined;
+      bare && verdict === "refuted" ? await check(bare, { suggest: true }) : undefined;
     let outcome = verdict === "proved" ? "needs none" : "none found";
     for (const { kind, rule: text } of result && result.ms <= 10_000 ? (result.suggestions ?? []) : []) {
       if (kind !== "precondition" || outcome === "as weak") continue;

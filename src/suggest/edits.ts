@@ -1,5 +1,5 @@
 import type { ValueAttributes } from "../ir/attributes";
-import type { Func, Instruction } from "../ir/code";
+import type { Func, Instruction, Value } from "../ir/code";
 import type { Rule } from "../ir/rule";
 import { scalarOf } from "../ir/types";
 import { instructionsOf } from "../ir/walk";
@@ -179,6 +179,26 @@ function wrappings(rule: Rule, kind: "freeze" | "canonicalize"): Edit[] {
     subject: `%${value.name}`,
     apply: (each) => wrapInTarget(each, value, op, kind === "freeze" ? "fr" : "canon"),
   }));
+}
+
+/** Edits that give a value to the poison and undef lanes of a target's constant. */
+export function laneFillings({ target }: Rule): Edit[] {
+  const isOpen = ({ kind }: Value): boolean => kind === "poison" || kind === "undef";
+  return instructionsOf(target).flatMap((instruction) =>
+    instruction.operands.flatMap((operand, index) => {
+      const lanes = operand.kind === "aggregate" ? operand.elements : [];
+      const model = lanes.find((lane) => !isOpen(lane));
+      if (!model || !lanes.some(isOpen)) return [];
+      const filled = { ...operand, elements: lanes.map((lane) => (isOpen(lane) ? model : lane)) };
+      return {
+        kind: "fill-lanes",
+        summary: `fill the poison and undef lanes of operand ${index + 1} of ${nameOf(instruction)} in the target`,
+        subject: `operand ${index + 1}`,
+        apply: (rule: Rule) =>
+          changeInTarget(rule, instruction, (each) => ({ ...each, operands: each.operands.with(index, filled) })),
+      };
+    }),
+  );
 }
 
 export const freezes = (rule: Rule): Edit[] => wrappings(rule, "freeze");

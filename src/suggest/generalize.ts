@@ -36,7 +36,9 @@ function literalsOf(rule: Rule, code: readonly Instruction[]): Omit<Hole, "name"
   return code.flatMap((instruction) =>
     instruction.operands.flatMap((operand, index) => {
       const { type } = operand;
-      const isFixed = instructions[instruction.op].signature?.immediates?.includes(index) || typeName(type) === "i1";
+      const { lanewise, signature } = instructions[instruction.op];
+      const computes = lanewise || ["select", "copy", "ret"].includes(instruction.op);
+      const isFixed = !computes || signature?.immediates?.includes(index) || typeName(type) === "i1";
       const literal = operand.kind === "integer" ? operand.value : undefined;
       const isOpen = literal !== undefined && !isFixed && type.kind !== "vector" && isOfKind(rule, type, "integer");
       return isOpen ? [{ instruction, index, literal, type }] : [];
@@ -192,10 +194,13 @@ export async function generalizations(search: Search): Promise<Suggestion[]> {
   if (proof) return [search.suggestion("generalization", `${summary}, with no precondition`, proof)];
   const anchor = { typing: search.telling[0], point: guess.origin };
   const suggestions: Suggestion[] = [];
-  for (const { proof, condition, edits, strength } of await learnPreconditions(inner, guess.rule, { ...aim, anchor })) {
+  for (const { proof, condition, edits, share, strength } of await learnPreconditions(inner, guess.rule, {
+    ...aim,
+    anchor,
+  })) {
     if (
       edits.length > 0 ||
-      leavesOf(condition).length > mostTests ||
+      leavesOf(condition).length > (share < 0.9 ? mostTests / 2 : mostTests) ||
       (await forcedIn(search, proof.witness)).length >= distinct(holes).length
     )
       continue;

@@ -47,7 +47,9 @@ export async function suggest(
     onStage?.("trying flags and freezes");
     for await (const each of editRepairs(search)) found.push(each);
     onStage?.("learning a precondition");
-    return [...found, ...(await preconditionRepairs(search, found.length > 0))];
+    // With a repair in hand, one more is not worth a long wait.
+    const rest = found.length > 0 ? search.about(search.rule, 0.35) : search;
+    return [...found, ...(await preconditionRepairs(rest, found.length > 0))];
   }
   if (options.suggest) {
     onStage?.("looking for improvements");

@@ -6,7 +6,7 @@ import { variantsOf } from "../check/variants";
 import { symbolLanes } from "../semantics/constants";
 import { encode, type Encoding } from "../semantics/refinement";
 import type { Model } from "../smt/model";
-import type { Term } from "../smt/term";
+import { variablesOf, type Term } from "../smt/term";
 import { Terms } from "../smt/terms";
 import { inputsOf } from "./rewriting";
 import type { Search } from "./search";
@@ -58,6 +58,31 @@ export interface Witness {
   readonly model: Model;
 }
 
+const witnessRounds = 8;
+
+/** A case that matters whatever the source chooses, since a source that can choose poison or UB demands nothing. */
+async function modelOf(search: Search, { encoding: { world }, matters }: Instance): Promise<Model | undefined> {
+  const { t } = world;
+  const choices = world.choices
+    .within([matters])
+    .flatMap(({ side, variable }) => (side === "source" ? [variable] : []));
+  const others = choices.length > 0 ? variablesOf([matters]).filter((each) => !choices.includes(each)) : [];
+  let formula = matters;
+  for (let round = 0; round < witnessRounds; round++) {
+    const answer = await search.ask(t, formula);
+    if (answer.status !== "sat") break;
+    if (choices.length === 0) return answer.model;
+    const escape = await search.ask(t, t.not(fixing(t, matters, others, answer.model)));
+    if (escape.status !== "sat") return escape.status === "unsat" ? answer.model : undefined;
+    formula = t.and(formula, fixing(t, matters, choices, escape.model));
+  }
+  return undefined;
+}
+
+/** The formula with the model's values for some of its variables. */
+export const fixing = (t: Terms, formula: Term, variables: readonly Term[], model: Model): Term =>
+  t.substitute([formula], new Map(variables.map((each) => [each, t.constant(model.value(each), each.width)])))[0];
+
 /** A witness at the first of the typings that has one. */
 export async function witnessOf(search: Search, rule: Rule, typings: readonly Typing[]): Promise<Witness | undefined> {
   const variants = variantsOf(rule);
@@ -65,8 +90,8 @@ export async function witnessOf(search: Search, rule: Rule, typings: readonly Ty
     for (const variant of variants) {
       if (search.isOver) return undefined;
       const instance = instanceOf(search, variant.rule, typing);
-      const answer = await search.ask(instance.encoding.world.t, instance.matters);
-      if (answer.status === "sat") return { instance, model: answer.model };
+      const model = await modelOf(search, instance);
+      if (model) return { instance, model };
     }
   }
   return undefined;

@@ -7,6 +7,7 @@ import {
   drops,
   flagRequirements,
   freezes,
+  laneFillings,
   summaryOf,
 } from "./edits";
 import type { Edit } from "./edits";
@@ -62,7 +63,7 @@ export async function firstRepair(search: Search, counterexample: Counterexample
 }
 
 /** Edits that can only make the target more defined, so that more of them never hurt. */
-const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...freezes(rule)];
+const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...laneFillings(rule), ...freezes(rule)];
 
 /** As few of the edits as make the rule pass the screen, with the earlier preferred. Undefined if all do not. */
 export async function fewestOf(search: Search, rule: Rule, edits: readonly Edit[]): Promise<Edit[] | undefined> {

@@ -49,9 +49,9 @@ export class Search {
     this.telling = [result.counterexample?.typing ?? this.sampleTypings(rule)[0]];
   }
 
-  /** A search on another rule with the same open types, in the time that is left. */
-  about(rule: Rule): Search {
-    return new Search(rule, this.result, this.options, this.secondsLeft, this.hooks);
+  /** A search on a rule with the same open types, in a share of the time that is left. */
+  about(rule: Rule, share = 1): Search {
+    return new Search(rule, this.result, this.options, share * this.secondsLeft, this.hooks);
   }
 
   private get secondsLeft(): number {

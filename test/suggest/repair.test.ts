@@ -41,6 +41,7 @@ describe("without being asked", () => {
 
   it.each([
     ["always poison", "%a = or i8 %x, -128\n%r = shl %a, 1\n=>\n%r = 1"],
+    ["free to choose poison", "%f = freeze i8 undef\n%r = shl %f, 1\n=>\n%r = 1"],
     ["defined for one input", "%r = add i8 %x, -1\n=>\n%r = -1"],
   ])("does not make the source %s", async (_, text) => {
     expect(await suggestionsFor(text, {})).toEqual([]);
@@ -68,6 +69,11 @@ describe("when asked", () => {
     expect(doubling.map(({ summary }) => summary)).toContain("Require noundef on %x.");
     const adding = await suggestionsFor(pair("half(half %x)", "%r = fadd half %x, 0.0\nret half %r", "ret half %x"));
     expect(adding.map(({ summary }) => summary)).toContain("Require nofpclass(nzero) on %x.");
+  });
+
+  it("fills a poison lane that makes a divisor UB", async () => {
+    const [first] = await suggestionsFor("%r = udiv <2 x i8> %x, <3, 3>\n=>\n%r = udiv %x, <3, poison>");
+    expect(first).toMatchObject({ kind: "fill-lanes", rule: expect.not.stringContaining("poison") });
   });
 
   it("keeps the verdict, and says so, when the time is too short for anything", async () => {

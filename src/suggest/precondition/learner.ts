@@ -102,7 +102,7 @@ export class Learner {
         .toSorted((a, b) => a.loss - b.loss + price * (a.cost - b.cost))
         .slice(0, 1)
         .map(({ formula }) => formula);
-    return [...new Set([...bestAt(0.015), ...bestAt(1e-6)])];
+    return [...new Set([...bestAt(0.015), ...(aim.withInputs ? [] : bestAt(1e-6))])];
   }
 
   /** The share of the sampled good points that the formula admits, with each stage counted by its points. */

@@ -2,7 +2,7 @@ import type { Condition, Rule } from "../../ir/rule";
 import type { Typing } from "../../ir/types";
 import { Model } from "../../smt/model";
 import { variablesOf, type Term } from "../../smt/term";
-import { instanceOf, type Indefinite } from "../reach";
+import { fixing, instanceOf, type Indefinite } from "../reach";
 import type { Search } from "../search";
 import { Block, blockSize, inBlocks, type Point } from "./block";
 import { Judge } from "./judge";
@@ -109,10 +109,7 @@ export class Stage {
     const { t, instance } = judge;
     const outside = condition ? t.not(judge.truthOf(condition)) : t.true;
     const others = variablesOf([judge.violation]).filter((each) => !judge.variables.includes(each));
-    const survives = (killer: Model): Term => {
-      const values = new Map(others.map((each) => [each, t.constant(killer.value(each), each.width)]));
-      return t.not(t.substitute([judge.violation], values)[0]);
-    };
+    const survives = (killer: Model): Term => t.not(fixing(t, judge.violation, others, killer));
     const demands = [outside, instance.matters];
     for (let round = 0, [killed, strayed] = [0, 0]; round < solverRounds && !search.isOver; round++) {
       demands.push(...killers.slice(killed).map(survives), ...strays.slice(strayed).map((at) => t.not(judge.isAt(at))));
