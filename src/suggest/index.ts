@@ -10,8 +10,8 @@ import { Search } from "./search";
 import { testFile } from "./tests/file";
 import { ruleOf } from "./text";
 
-/** The queries that a repair may cost when none was asked for. */
-const quickQueries = 400;
+/** The queries that a repair may cost when none was asked for. Open types take one or more for each typing. */
+const quickQueries = { closed: 30, open: 400 };
 /** The clock only backs up the count of queries. */
 const quickSeconds = 2;
 
@@ -26,7 +26,7 @@ export async function quickRepairs(
   { signal }: CheckHooks = {},
 ): Promise<Suggestion[]> {
   if (result.verdict !== "refuted" || !result.counterexample || rule.expectRefuted) return [];
-  const hooks = { signal, allowance: { queries: quickQueries } };
+  const hooks = { signal, allowance: { queries: rule.openTypes.length > 0 ? quickQueries.open : quickQueries.closed } };
   const seconds = Math.min(quickSeconds, options.timeout - result.ms / 1000);
   const search = new Search(checkedRule(rule, result), result, options, seconds, hooks);
   const repair = await firstRepair(search, result.counterexample);

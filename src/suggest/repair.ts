@@ -13,6 +13,7 @@ import {
 import type { Edit } from "./edits";
 import { forcedIn, witnessOf } from "./reach";
 import type { Proof, Search } from "./search";
+import { suspects } from "./suspects";
 
 const mostOfOneKind = 2;
 const mostPairs = 150;
@@ -25,39 +26,21 @@ export async function pinsAnInput(search: Search, { witness }: Proof): Promise<b
   return !before || (await forcedIn(search, before)).length < count;
 }
 
-async function attempt(search: Search, edits: readonly Edit[]): Promise<Suggestion | undefined> {
+async function attempt(search: Search, edits: readonly Edit[], isLikely = false): Promise<Suggestion | undefined> {
   const candidate = applyAll(search.rule, edits);
-  const proof = (await search.passesScreen(candidate)) && (await search.prove(candidate));
-  if (!proof || (edits.some(narrows) && (await pinsAnInput(search, proof))) || search.isOver) return undefined;
+  const proof = (isLikely || (await search.passesScreen(candidate))) && (await search.prove(candidate));
+  if (!proof || (edits.some(narrows) && ((await pinsAnInput(search, proof)) || search.isOver))) return undefined;
   return search.suggestion([...new Set(edits.map(({ kind }) => kind))].join("+"), summaryOf(edits), proof);
 }
 
 const narrows = ({ kind }: Edit): boolean => kind === "require-flag" || kind === "nofpclass";
 
-/** The edits that the counterexample points to. No other single one can do away with it. */
-function suspects(rule: Rule, { failure, inputs, source, target }: Counterexample): Edit[] {
-  const causes = target.flatMap(({ cause, at }) => (cause ? [{ text: cause.text, line: at.line }] : []));
-  const isBlamed = ({ subject, instruction }: Edit): boolean =>
-    subject === "nsz" ||
-    causes.some(({ text, line }) => (instruction ? line === instruction.at.line : text.includes(subject)));
-  const values = [...inputs, ...source, ...target].flatMap(({ value }) => value?.scalars ?? []);
-  const isIndefinite =
-    failure === "undef" ||
-    values.some(({ poison, bits }) => poison || bits.length > 1) ||
-    target.some(({ reads }) => reads.length > 0);
-  return [
-    ...drops(rule).filter(isBlamed),
-    ...(isIndefinite ? freezes(rule) : []),
-    ...(failure === "value" ? canonicalizations(rule).slice(0, 1) : []),
-    ...flagRequirements(rule),
-  ];
-}
-
 /** The first repair by one flag, `freeze` or `canonicalize`. */
 export async function firstRepair(search: Search, counterexample: Counterexample): Promise<Suggestion | undefined> {
-  for (const edit of suspects(search.rule, counterexample)) {
-    const found = search.isOver ? undefined : await attempt(search, [edit]);
-    if (found) return found;
+  for (const edit of suspects(search, counterexample)) {
+    // A blamed flag is nearly always the fault, so a screen would only prove the repair twice.
+    const found = await attempt(search, [edit], edit.kind === "drop-flag");
+    if (found || search.isOver) return found;
   }
   return undefined;
 }

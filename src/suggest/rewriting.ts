@@ -77,7 +77,7 @@ export function patternOf(func: Func): Instruction[] {
 }
 
 /** An instruction keeps its position through every edit, and shares it with its copy in an `.opt` rule's target. */
-export const isSameInstruction = (a: Instruction, b: Instruction): boolean => a.at === b.at && a.op === b.op;
+export const isSameInstruction = (a: Operation, b: Operation): boolean => a.at === b.at && a.op === b.op;
 
 type Change = (instruction: Instruction) => Instruction;
 
