@@ -1,6 +1,8 @@
 import type { CheckHooks, CheckOptions } from "../check/options";
 import type { Result, Suggestion } from "../check/result";
+import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
+import { instructionsOf } from "../ir/walk";
 import { generalizations } from "./generalize";
 import { improvements } from "./improve";
 import { preconditionRepairs } from "./precondition";
@@ -15,6 +17,16 @@ const quickQueries = { closed: 30, open: 400 };
 /** The clock only backs up the count of queries. */
 const quickSeconds = 2;
 
+/** In instructions. Edits and their cost both grow with a rule, and a whole function is no peephole. */
+const mostSize = { quick: 60, asked: 400 };
+
+const sizeOf = ({ source, target }: Rule): number => instructionsOf(source).length + instructionsOf(target).length;
+
+function searchOn(rule: Rule, result: Result, options: SuggestOptions, signal?: AbortSignal): Search {
+  if (sizeOf(rule) > mostSize.asked) unsupported(`the rule has more than ${mostSize.asked} instructions`);
+  return new Search(rule, result, options, options.suggestTimeout, { signal });
+}
+
 /** The rule that the result is about. */
 const checkedRule = (rule: Rule, { lifted }: Result): Rule => (lifted && ruleOf(lifted, "opt")) || rule;
 
@@ -25,7 +37,8 @@ export async function quickRepairs(
   options: CheckOptions,
   { signal }: CheckHooks = {},
 ): Promise<Suggestion[]> {
-  if (result.verdict !== "refuted" || !result.counterexample || rule.expectRefuted) return [];
+  if (result.verdict !== "refuted" || !result.counterexample || rule.expectRefuted || sizeOf(rule) > mostSize.quick)
+    return [];
   const hooks = { signal, allowance: { queries: rule.openTypes.length > 0 ? quickQueries.open : quickQueries.closed } };
   const seconds = Math.min(quickSeconds, options.timeout - result.ms / 1000);
   const search = new Search(checkedRule(rule, result), result, options, seconds, hooks);
@@ -33,7 +46,10 @@ export async function quickRepairs(
   return repair ? [repair] : [];
 }
 
-/** Best first: repairs for a refuted rule, and for a proved one improvements or generalisations, as the options ask. */
+/**
+ * Best first: repairs for a refuted rule, and for a proved one improvements or generalisations, as the options ask.
+ * Throws an `InputProblem` if the rule is too large.
+ */
 export async function suggest(
   rule: Rule,
   result: Result,
@@ -41,7 +57,7 @@ export async function suggest(
   { signal, onStage }: SuggestHooks = {},
 ): Promise<Suggestion[]> {
   if (result.verdict !== "refuted" && result.verdict !== "proved") return [];
-  const search = new Search(checkedRule(rule, result), result, options, options.suggestTimeout, { signal });
+  const search = searchOn(checkedRule(rule, result), result, options, signal);
   const found: Suggestion[] = [];
   if (result.verdict === "refuted") {
     onStage?.("trying flags and freezes");
@@ -63,12 +79,12 @@ export async function suggest(
 }
 
 /** An InstCombine test file for a proved rule. Throws an `InputProblem` if LLVM IR cannot say what the rule does. */
-export function emitTests(
+export async function emitTests(
   rule: Rule,
   result: Result,
   options: SuggestOptions,
   { signal, onStage }: SuggestHooks = {},
 ): Promise<string> {
   onStage?.("writing tests");
-  return testFile(new Search(rule, result, options, options.suggestTimeout, { signal }));
+  return testFile(searchOn(rule, result, options, signal));
 }

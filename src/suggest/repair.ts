@@ -16,7 +16,7 @@ import type { Proof, Search } from "./search";
 import { suspects } from "./suspects";
 
 const mostOfOneKind = 2;
-const mostPairs = 150;
+const mostPaired = 18;
 
 /** Whether the candidate leaves one value to an input that had more. Such a rule is true, but no repair. */
 export async function pinsAnInput(search: Search, { witness }: Proof): Promise<boolean> {
@@ -86,4 +86,4 @@ export async function* editRepairs(search: Search): AsyncGenerator<Suggestion> {
 }
 
 const pairsOf = (edits: readonly Edit[]): Edit[][] =>
-  edits.flatMap((second, i) => edits.slice(0, i).map((first) => [first, second])).slice(0, mostPairs);
+  edits.slice(0, mostPaired).flatMap((second, i) => edits.slice(0, i).map((first) => [first, second]));

@@ -43,7 +43,12 @@ export async function verifyEntry(entry: Entry, options: VerifyOptions, hooks: V
   } catch (problem) {
     // The verdict stands, whatever becomes of the search.
     hooks.signal?.throwIfAborted();
-    advice = { notes: [...result.notes, `The search for suggestions failed: ${(problem as Error).message}`] };
+    advice = {
+      notes: [
+        ...result.notes,
+        `The search for suggestions ${problem instanceof InputProblem ? "stopped" : "failed"}: ${(problem as Error).message}`,
+      ],
+    };
   }
   return { ...result, ...advice, ms: result.ms + performance.now() - start };
 }

@@ -14,6 +14,8 @@ import { conjunctsOf } from "../values";
 import { caseOf, type Case } from "./cases";
 import { commutedForms, multiUseForm, vectorForm } from "./forms";
 
+const mostCommuted = 4;
+
 interface Test {
   /** What follows the common stem of the names. */
   readonly suffix: string;
@@ -93,7 +95,9 @@ export async function testFile(search: Search): Promise<string> {
   if (verdict === "refuted") return unsupported("LLVM IR cannot state the rule's precondition exactly");
   const all = [
     ...tests("", source, ...becomes(positive.rule)),
-    ...commutedForms(source).flatMap((func, i) => tests(`_commuted${i + 1}`, func)),
+    ...commutedForms(source)
+      .slice(0, mostCommuted)
+      .flatMap((func, i) => tests(`_commuted${i + 1}`, func)),
     ...(await vectorTests(search, positive)),
     ...tests("_multi_use", multiUseForm(source)),
     ...(await negativeTests(search, positive)),
