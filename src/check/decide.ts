@@ -1,5 +1,6 @@
 import type { Rule } from "../ir/rule";
 import { TooManyReads } from "../semantics/choices";
+import { callsStringFunction } from "../semantics/instructions/c-strings";
 import { encode, type Encoding } from "../semantics/refinement";
 import type { Doubt, Settings } from "../semantics/world";
 import { Terms } from "../smt/terms";
@@ -30,8 +31,15 @@ export interface Task {
   readonly rewriting: boolean;
 }
 
-/** Decides under exactly the given model of undef. */
+/** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
 async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
+  const matched = await decideOnce(task, prover);
+  if (matched.status !== "unknown" || matched.doubt?.kind !== "unmodelled" || !callsStringFunction(task.rule))
+    return matched;
+  return decideOnce({ ...task, settings: { ...task.settings, stringFunctions: true } }, prover);
+}
+
+async function decideOnce(task: Task, prover: Prover): Promise<Decision> {
   try {
     const settings = { ...task.settings, undefInputs: task.undef !== "none" };
     return await decideEncoding(
@@ -57,7 +65,8 @@ async function decideEncoding(encoding: Encoding, whole: boolean, prover: Prover
   const { model } = outcome;
   const trusted = await refine(encoding, prover, whole, [...excuses, ...doubts.map(({ when }) => when)]);
   if (trusted.status === "refuted") return trusted;
-  const doubt = doubts.find(({ when }) => model.holds(when)) ?? doubts[0];
+  const present = doubts.filter(({ when }) => model.holds(when));
+  const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present[0] ?? doubts[0];
   return { status: "unknown", reason: doubt.reason, doubt };
 }
 

@@ -1,6 +1,7 @@
 import type { FunctionPromise } from "../ir/attributes";
-import type { Call } from "../ir/code";
+import type { Call, Func } from "../ir/code";
 import { typeName } from "../ir/types";
+import { instructionsOf } from "../ir/walk";
 import type { Term } from "../smt/term";
 import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
 import { isLibraryFunction } from "./library";
@@ -99,11 +100,25 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   if (machine.side === "source") world.remarks.push({ when: t.and(reached, stops), text: `${name} does not return` });
 }
 
+function callsDiffer({ world: { rule } }: Site): boolean {
+  const callees = (func: Func): string =>
+    instructionsOf(func)
+      .flatMap(({ op, call }) => (op === "call" ? [call!.callee.kind === "global" && call!.callee.name] : []))
+      .join();
+  return callees(rule.source) !== callees(rule.target);
+}
+
 function noteDoubts(site: Site, call: Call, { name, shape, pure, effects }: UnkeyedCall): void {
   const { op, operandAttributes = [], resultAttributes } = site.operation;
   if (op === "call" && name.startsWith("@llvm.")) site.doubt("unmodelled", `${name} is not modelled`);
   else if (isLibraryFunction(name.slice(1))) site.doubt("unmodelled", `the C library's ${name} is not modelled`);
-  if (!pure && call.attributes.willreturn && !permitsEffects(effects, anyEffects) && op === "call") {
+  if (
+    !pure &&
+    call.attributes.willreturn &&
+    !permitsEffects(effects, anyEffects) &&
+    op === "call" &&
+    callsDiffer(site)
+  ) {
     site.doubt("machine", `calls keep their order here, though the effects of ${name} may let it move or go`);
   }
   const { side, source } = site.machine;

@@ -24,6 +24,8 @@ export type Register = (site: Site) => Datum;
 /** Runs the instructions of one side, as terms. `runBlocks` drives it through the control flow. */
 export class Machine {
   state: State;
+  /** Where an instruction, such as a call of `strlen`, went past its own bound. */
+  pastBound: Term;
   registers = new Map<string, Register>();
   /** Each instruction as it ran, in order. */
   readonly sites: Site[] = [];
@@ -55,6 +57,7 @@ export class Machine {
   ) {
     this.source = source ?? this;
     this.state = initialState(world.t);
+    this.pastBound = world.t.false;
   }
 
   /** A site for something that is no instruction, such as a parameter. */
@@ -174,6 +177,14 @@ export class Machine {
           },
         ];
     }
+  }
+
+  /** Ends the paths on which the instruction would need more steps than it is given. */
+  overrun(site: Site, condition: Term, reason: string): void {
+    const { t } = this.world;
+    site.doubt("bound", reason, condition);
+    this.pastBound = t.or(this.pastBound, t.and(this.state.reached, condition));
+    this.state = { ...this.state, reached: t.and(this.state.reached, t.not(condition)) };
   }
 
   jump(label: string, condition: Term): void {

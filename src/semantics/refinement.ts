@@ -61,7 +61,9 @@ interface Ending {
 function runSide(machine: Machine, inputs: Input[][]): Ending {
   const { t, rule, settings } = machine.world;
   bindParameters(machine, inputs);
-  const pastBound = runBlocks(machine);
+  const pastLoopBound = runBlocks(machine);
+  boundDoubt(machine.world, machine.side, pastLoopBound);
+  const pastBound = t.or(pastLoopBound, machine.pastBound);
   const observed = new Map<string, Datum>();
   if (rule.language === "opt" && machine.returns.length === 0)
     machine.returns.push({ when: machine.state.reached, state: machine.state });
@@ -184,8 +186,6 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
       when: t.true,
       reason: `the difference may be ruled out by ${rule.ignored.join(", ")}, which is not modelled`,
     });
-  boundDoubt(world, "source", before.pastBound);
-  boundDoubt(world, "target", after.pastBound);
 
   const stopsAlike = before.howStopped && after.howStopped ? t.eq(before.howStopped, after.howStopped) : t.true;
   const obligations: Obligation[] = [

@@ -23,6 +23,8 @@ export interface Settings {
   /** A source instruction may give whatever its licences could excuse. Only a refutation means anything then. */
   readonly anyLicensedResult?: boolean;
   readonly rootOnly: boolean;
+  /** Whether `strlen` and its kin are run, rather than matched like unknown functions. */
+  readonly stringFunctions?: boolean;
   readonly unroll: Readonly<Record<Side, number>>;
 }
 

@@ -2,13 +2,14 @@ import { typeName } from "../../ir/types";
 import { libraryName } from "../library";
 import { Site } from "../site";
 import type { Lane } from "../values";
+import { stringFunctions } from "./c-strings";
 import { mapLanes, type Formula, type Hazard } from "./definition";
 import { floatInstructions } from "./float";
 import { floatExtremes } from "./float-extremes";
 import { absolute } from "./integer-intrinsics";
 
-/** A function of the C library whose result is exact and that touches no memory, not even `errno`. */
-interface Meaning {
+/** A function of the C library whose result is exact, and that leaves `errno` alone. */
+export interface Meaning {
   /** Of the result's type and the operands', with spaces between. */
   readonly signature: RegExp;
   readonly run: (site: Site) => readonly Lane[];
@@ -65,7 +66,9 @@ const meanings = new Map<string, Meaning>([
 
 /** The result of a call, if it is of one of these functions. */
 export function callExactFunction(site: Site): readonly Lane[] | undefined {
-  const meaning = meanings.get(libraryName(site.world.rule, site.operation) ?? "");
+  const { rule, settings } = site.world;
+  const name = libraryName(rule, site.operation) ?? "";
+  const meaning = meanings.get(name) ?? (settings.stringFunctions ? stringFunctions.get(name) : undefined);
   const signature = (): string => [site.type, ...site.operands.map(({ type }) => type)].map(typeName).join(" ");
   return meaning?.signature.test(signature()) ? meaning.run(site) : undefined;
 }

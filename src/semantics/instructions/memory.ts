@@ -19,7 +19,7 @@ function alignedPointer(site: Site, operand: Datum, type: Type): Pointer {
 
 /** The length of a `memset` or a copy. Its pointers need to be valid only if that is not zero. */
 function spanOf(site: Site): { length: Term; active: Term } {
-  if (immediate(site, 3) !== 0) unsupported("a volatile access is not modelled");
+  if (site.operands.length > 3 && immediate(site, 3) !== 0) unsupported("a volatile access is not modelled");
   const length = site.requireDefined(site.operands[2], "the length").lanes[0].bits;
   return { length, active: site.t.not(site.t.isZero(length)) };
 }
@@ -31,15 +31,16 @@ function spanPointer(site: Site, index: number, { length, active }: ReturnType<t
   return pointer;
 }
 
-function fill(site: Site): void {
+export function fill(site: Site): void {
   const span = spanOf(site);
-  const byte = dataByte(site.t, site.operands[1].lanes[0]);
+  const [{ bits, poison }] = site.operands[1].lanes;
+  const byte = dataByte(site.t, { bits: site.t.resize(bits, 8), poison });
   // Each byte reads an undef value for itself.
   const byteAt = (): Lane => site.world.choices.readAgain([byte], site.label)?.[0] ?? byte;
   site.machine.memory.write(spanPointer(site, 0, span), span.length, byteAt);
 }
 
-function copy(site: Site, mayOverlap: boolean): void {
+export function copy(site: Site, mayOverlap: boolean): void {
   const { t } = site;
   const { memory } = site.machine;
   const span = spanOf(site);

@@ -1,5 +1,5 @@
 import { FloatLane } from "../float-lane";
-import { fastMathFlags, type Signature } from "../signature";
+import { fastMathFlags, type Signature, type TypePattern } from "../signature";
 import type { Site } from "../site";
 import { poisonIf, selectLane, type Lane } from "../values";
 import type { Definition } from "./definition";
@@ -38,6 +38,11 @@ function freeze(site: Site): Lane[] {
 const first = (site: Site): readonly Lane[] => site.operands[0].lanes;
 const unary: Signature = { result: "any", operands: ["any"] };
 
+/** An intrinsic that gives its first operand back. */
+function hint(...operands: TypePattern[]): Definition {
+  return { syntax: "intrinsic", signature: { result: operands[0], operands }, flags: [], lanewise: true, run: first };
+}
+
 export const selectionInstructions: Record<string, Definition> = {
   select: {
     syntax: "list",
@@ -48,18 +53,10 @@ export const selectionInstructions: Record<string, Definition> = {
   },
   freeze: { syntax: "list", signature: unary, flags: [], lanewise: true, run: freeze },
   copy: { syntax: "special", signature: unary, flags: [], optOnly: true, lanewise: true, run: first },
-  "llvm.expect": {
-    syntax: "intrinsic",
-    signature: { result: "int", operands: ["int", "int"] },
-    flags: [],
-    lanewise: true,
-    run: first,
-  },
-  "llvm.expect.with.probability": {
-    syntax: "intrinsic",
-    signature: { result: "int", operands: ["int", "int", "any"] },
-    flags: [],
-    lanewise: true,
-    run: first,
-  },
+  "llvm.expect": hint("int", "int"),
+  "llvm.expect.with.probability": hint("int", "int", "any"),
+  "llvm.annotation": hint("scalarInt", "scalarPtr", "scalarPtr", "i32"),
+  // They matter only to `!invariant.group`, which a source is checked without and a target may not have.
+  "llvm.launder.invariant.group": hint("scalarPtr"),
+  "llvm.strip.invariant.group": hint("scalarPtr"),
 };
