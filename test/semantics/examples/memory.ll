@@ -1,0 +1,612 @@
+@constant = constant [2 x i8] [i8 1, i8 2]
+@variable = global i8 1
+declare void @f()
+declare void @take(ptr)
+declare void @reads(ptr) memory(read) willreturn nounwind
+declare void @arguments(ptr) memory(argmem: readwrite)
+declare ptr @malloc(i64)
+declare ptr @calloc(i64, i64)
+declare void @free(ptr)
+
+define i8 @src_forwarded_store_proved(ptr %p, i8 %x) {
+  store i8 %x, ptr %p, align 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_forwarded_store_proved(ptr %p, i8 %x) {
+  store i8 %x, ptr %p, align 1
+  ret i8 %x
+}
+
+define i8 @src_forwarded_past_an_alias_refuted(ptr %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_forwarded_past_an_alias_refuted(ptr %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  ret i8 1
+}
+
+define i8 @src_forwarded_past_noalias_proved(ptr noalias %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_forwarded_past_noalias_proved(ptr noalias %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  ret i8 1
+}
+
+define void @src_new_noalias_unproved(ptr %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  ret void
+}
+
+define void @tgt_new_noalias_unproved(ptr noalias %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  ret void
+}
+
+define void @src_dropped_store_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_dropped_store_refuted(ptr %p) {
+  ret void
+}
+
+define void @src_new_store_of_what_was_there_refuted(ptr %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+define void @tgt_new_store_of_what_was_there_refuted(ptr %p) {
+  %v = load i8, ptr %p
+  store i8 %v, ptr %p, align 1
+  ret void
+}
+
+define void @src_new_load_refuted(ptr noundef %p) {
+  ret void
+}
+
+define void @tgt_new_load_refuted(ptr noundef %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+define void @src_load_of_what_is_dereferenceable_proved(ptr dereferenceable(2) %p) {
+  ret void
+}
+
+define void @tgt_load_of_what_is_dereferenceable_proved(ptr dereferenceable(2) %p) {
+  %v = load i16, ptr %p, align 1
+  ret void
+}
+
+define void @src_load_past_what_is_dereferenceable_refuted(ptr dereferenceable(1) %p) {
+  ret void
+}
+
+define void @tgt_load_past_what_is_dereferenceable_refuted(ptr dereferenceable(1) %p) {
+  %v = load i16, ptr %p, align 1
+  ret void
+}
+
+define void @src_load_of_what_may_be_null_refuted(ptr dereferenceable_or_null(1) %p) {
+  ret void
+}
+
+define void @tgt_load_of_what_may_be_null_refuted(ptr dereferenceable_or_null(1) %p) {
+  %v = load i8, ptr %p
+  ret void
+}
+
+define void @src_raised_alignment_refuted(ptr %p) {
+  %v = load i16, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_raised_alignment_refuted(ptr %p) {
+  %v = load i16, ptr %p, align 2
+  ret void
+}
+
+define ptr @src_new_nonnull_refuted(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @tgt_new_nonnull_refuted(ptr nonnull %p) {
+  ret ptr %p
+}
+
+define void @src_new_readonly_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_new_readonly_refuted(ptr readonly %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define ptr @src_new_captures_unproved(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @tgt_new_captures_unproved(ptr captures(none) %p) {
+  ret ptr %p
+}
+
+define void @src_new_memory_attribute_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_new_memory_attribute_refuted(ptr %p) memory(read) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @src_low_byte_first_proved(ptr %p) {
+  store i16 513, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_low_byte_first_proved(ptr %p) {
+  store i8 1, ptr %p, align 1
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 2, ptr %q, align 1
+  ret void
+}
+
+define i8 @src_struct_padding_refuted(ptr %p) {
+  store { i8, i16 } { i8 1, i16 2 }, ptr %p
+  %q = getelementptr i8, ptr %p, i64 2
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define i8 @tgt_struct_padding_refuted(ptr %p) {
+  store { i8, i16 } { i8 1, i16 2 }, ptr %p
+  ret i8 0
+}
+
+define ptr @src_new_inbounds_refuted(ptr %p) {
+  %q = getelementptr nusw nuw i8, ptr %p, i64 1
+  ret ptr %q
+}
+
+define ptr @tgt_new_inbounds_refuted(ptr %p) {
+  %q = getelementptr inbounds i8, ptr %p, i64 1
+  ret ptr %q
+}
+
+define ptr @src_inbounds_has_nusw_proved(ptr %p, i64 %i) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %i
+  ret ptr %q
+}
+
+define ptr @tgt_inbounds_has_nusw_proved(ptr %p, i64 %i) {
+  %q = getelementptr nusw i8, ptr %p, i64 %i
+  ret ptr %q
+}
+
+define ptr @src_inbounds_lacks_nuw_refuted(ptr %p, i64 %i) {
+  %q = getelementptr inbounds i8, ptr %p, i64 %i
+  ret ptr %q
+}
+
+define ptr @tgt_inbounds_lacks_nuw_refuted(ptr %p, i64 %i) {
+  %q = getelementptr nuw i8, ptr %p, i64 %i
+  ret ptr %q
+}
+
+define i64 @src_address_of_an_offset_proved(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 3
+  %r = ptrtoint ptr %q to i64
+  ret i64 %r
+}
+
+define i64 @tgt_address_of_an_offset_proved(ptr %p) {
+  %a = ptrtoaddr ptr %p to i64
+  %r = add i64 %a, 3
+  ret i64 %r
+}
+
+define i64 @src_integer_through_a_pointer_proved(i64 %x) {
+  %p = inttoptr i64 %x to ptr
+  %r = ptrtoint ptr %p to i64
+  ret i64 %r
+}
+
+define i64 @tgt_integer_through_a_pointer_proved(i64 %x) {
+  ret i64 %x
+}
+
+define ptr @src_pointer_through_an_integer_unproved(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @tgt_pointer_through_an_integer_unproved(ptr %p) {
+  %x = ptrtoint ptr %p to i64
+  %r = inttoptr i64 %x to ptr
+  ret ptr %r
+}
+
+define ptr @src_equal_addresses_refuted(ptr %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  %r = select i1 %c, ptr %p, ptr %q
+  ret ptr %r
+}
+
+define ptr @tgt_equal_addresses_refuted(ptr %p, ptr %q) {
+  ret ptr %q
+}
+
+define ptr addrspace(1) @src_null_in_another_space_unproved() {
+  %r = addrspacecast ptr null to ptr addrspace(1)
+  ret ptr addrspace(1) %r
+}
+
+define ptr addrspace(1) @tgt_null_in_another_space_unproved() {
+  ret ptr addrspace(1) null
+}
+
+define ptr @src_full_mask_proved(ptr %p) {
+  %r = call ptr @llvm.ptrmask(ptr %p, i64 -1)
+  ret ptr %r
+}
+
+define ptr @tgt_full_mask_proved(ptr %p) {
+  ret ptr %p
+}
+
+define ptr @src_dropped_mask_refuted(ptr %p) {
+  %r = call ptr @llvm.ptrmask(ptr %p, i64 -2)
+  ret ptr %r
+}
+
+define ptr @tgt_dropped_mask_refuted(ptr %p) {
+  ret ptr %p
+}
+
+define i8 @src_fresh_alloca_proved() {
+  %a = alloca i8
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_fresh_alloca_proved() {
+  ret i8 undef
+}
+
+define i8 @src_fresh_alloca_is_no_poison_refuted() {
+  %a = alloca i8
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_fresh_alloca_is_no_poison_refuted() {
+  ret i8 poison
+}
+
+define void @src_smaller_alloca_unproved() {
+  %a = alloca i16
+  call void @take(ptr %a)
+  ret void
+}
+
+define void @tgt_smaller_alloca_unproved() {
+  %a = alloca i8, align 2
+  call void @take(ptr %a)
+  ret void
+}
+
+define i8 @src_hidden_alloca_proved() {
+  %a = alloca i8
+  store i8 1, ptr %a, align 1
+  call void @f()
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_hidden_alloca_proved() {
+  call void @f()
+  ret i8 1
+}
+
+define i8 @src_escaped_alloca_refuted() {
+  %a = alloca i8
+  call void @take(ptr %a)
+  store i8 1, ptr %a, align 1
+  call void @f()
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_escaped_alloca_refuted() {
+  %a = alloca i8
+  call void @take(ptr %a)
+  store i8 1, ptr %a, align 1
+  call void @f()
+  ret i8 1
+}
+
+define void @src_alloca_that_escapes_through_memory_refuted(ptr %p) {
+  %a = alloca i8
+  store ptr %a, ptr %p, align 1
+  store i8 1, ptr %a, align 1
+  call void @f()
+  ret void
+}
+
+define void @tgt_alloca_that_escapes_through_memory_refuted(ptr %p) {
+  %a = alloca i8
+  store ptr %a, ptr %p, align 1
+  call void @f()
+  ret void
+}
+
+define void @src_store_that_a_callee_sees_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  call void @f()
+  store i8 2, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_store_that_a_callee_sees_refuted(ptr %p) {
+  call void @f()
+  store i8 2, ptr %p, align 1
+  ret void
+}
+
+define void @src_load_after_a_call_that_may_free_refuted(ptr %p) {
+  %v = load i8, ptr %p
+  call void @f()
+  ret void
+}
+
+define void @tgt_load_after_a_call_that_may_free_refuted(ptr %p) {
+  call void @f()
+  %v = load i8, ptr %p
+  ret void
+}
+
+define i8 @src_forwarded_past_a_reader_proved(ptr %p) {
+  store i8 1, ptr %p, align 1
+  call void @reads(ptr %p)
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_forwarded_past_a_reader_proved(ptr %p) {
+  store i8 1, ptr %p, align 1
+  ret i8 1
+}
+
+define i8 @src_forwarded_past_a_writer_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  call void @arguments(ptr %p)
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_forwarded_past_a_writer_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  call void @arguments(ptr %p)
+  ret i8 1
+}
+
+define i16 @src_constant_global_proved() {
+  %r = load i16, ptr @constant, align 1
+  ret i16 %r
+}
+
+define i16 @tgt_constant_global_proved() {
+  ret i16 513
+}
+
+define void @src_store_to_a_constant_refuted() {
+  ret void
+}
+
+define void @tgt_store_to_a_constant_refuted() {
+  store i8 1, ptr @constant, align 1
+  ret void
+}
+
+define i8 @src_variable_global_refuted() {
+  %r = load i8, ptr @variable
+  ret i8 %r
+}
+
+define i8 @tgt_variable_global_refuted() {
+  ret i8 1
+}
+
+define void @src_memset_proved(ptr %p) {
+  call void @llvm.memset(ptr %p, i8 1, i64 2, i1 false)
+  ret void
+}
+
+define void @tgt_memset_proved(ptr %p) {
+  store i16 257, ptr %p, align 1
+  ret void
+}
+
+define void @src_shorter_memset_refuted(ptr %p) {
+  call void @llvm.memset.inline(ptr %p, i8 1, i64 3, i1 false)
+  ret void
+}
+
+define void @tgt_shorter_memset_refuted(ptr %p) {
+  store i16 257, ptr %p, align 1
+  ret void
+}
+
+define void @src_memset_of_fewer_bytes_refuted(ptr %p, i64 %n) {
+  call void @llvm.memset(ptr %p, i8 1, i64 %n, i1 false)
+  ret void
+}
+
+define void @tgt_memset_of_fewer_bytes_refuted(ptr %p, i64 %n) {
+  %m = lshr i64 %n, 1
+  call void @llvm.memset(ptr %p, i8 1, i64 %m, i1 false)
+  ret void
+}
+
+define void @src_memcpy_to_memmove_proved(ptr %p, ptr %q) {
+  call void @llvm.memcpy.inline(ptr %p, ptr %q, i64 2, i1 false)
+  ret void
+}
+
+define void @tgt_memcpy_to_memmove_proved(ptr %p, ptr %q) {
+  call void @llvm.memmove(ptr %p, ptr %q, i64 2, i1 false)
+  ret void
+}
+
+define void @src_memmove_to_memcpy_refuted(ptr %p, ptr %q) {
+  call void @llvm.memmove(ptr %p, ptr %q, i64 2, i1 false)
+  ret void
+}
+
+define void @tgt_memmove_to_memcpy_refuted(ptr %p, ptr %q) {
+  call void @llvm.memcpy(ptr %p, ptr %q, i64 2, i1 false)
+  ret void
+}
+
+define i8 @src_load_after_the_lifetime_proved() {
+  %a = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  store i8 1, ptr %a, align 1
+  call void @llvm.lifetime.end(ptr %a)
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_load_after_the_lifetime_proved() {
+  ret i8 7
+}
+
+define i8 @src_load_within_the_lifetime_refuted() {
+  %a = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  store i8 1, ptr %a, align 1
+  %r = load i8, ptr %a
+  call void @llvm.lifetime.end(ptr %a)
+  ret i8 %r
+}
+
+define i8 @tgt_load_within_the_lifetime_refuted() {
+  ret i8 7
+}
+
+define void @src_store_after_the_lifetime_refuted() {
+  ret void
+}
+
+define void @tgt_store_after_the_lifetime_refuted() {
+  %a = alloca i8
+  call void @llvm.lifetime.start(ptr %a)
+  call void @llvm.lifetime.end(ptr %a)
+  store i8 1, ptr %a, align 1
+  ret void
+}
+
+define void @src_new_free_unproved(ptr %p) {
+  ret void
+}
+
+define void @tgt_new_free_unproved(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+
+define ptr @src_calloc_to_malloc_unproved() {
+  %p = call ptr @calloc(i64 1, i64 1)
+  ret ptr %p
+}
+
+define ptr @tgt_calloc_to_malloc_unproved() {
+  %p = call ptr @malloc(i64 1)
+  ret ptr %p
+}
+
+define <2 x i8> @src_masked_load_of_one_lane_proved(ptr %p, <2 x i8> %v) {
+  %r = call <2 x i8> @llvm.masked.load(ptr %p, <2 x i1> <i1 true, i1 false>, <2 x i8> %v)
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @tgt_masked_load_of_one_lane_proved(ptr %p, <2 x i8> %v) {
+  %x = load i8, ptr %p
+  %r = insertelement <2 x i8> %v, i8 %x, i32 0
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @src_unmasked_load_refuted(ptr %p, <2 x i1> noundef %m) {
+  %r = call <2 x i8> @llvm.masked.load(ptr %p, <2 x i1> %m, <2 x i8> poison)
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @tgt_unmasked_load_refuted(ptr %p, <2 x i1> noundef %m) {
+  %r = load <2 x i8>, ptr %p, align 1
+  ret <2 x i8> %r
+}
+
+define void @src_masked_store_of_one_lane_proved(ptr %p) {
+  call void @llvm.masked.store(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 false, i1 true>)
+  ret void
+}
+
+define void @tgt_masked_store_of_one_lane_proved(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 2, ptr %q, align 1
+  ret void
+}
+
+define void @src_unmasked_store_refuted(ptr %p) {
+  call void @llvm.masked.store(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 false, i1 true>)
+  ret void
+}
+
+define void @tgt_unmasked_store_refuted(ptr %p) {
+  store <2 x i8> <i8 1, i8 2>, ptr %p, align 1
+  ret void
+}
+
+define i8 @src_gather_of_one_lane_proved(<2 x ptr> %v) {
+  %g = call <2 x i8> @llvm.masked.gather(<2 x ptr> %v, <2 x i1> <i1 false, i1 true>, <2 x i8> poison)
+  %r = extractelement <2 x i8> %g, i32 1
+  ret i8 %r
+}
+
+define i8 @tgt_gather_of_one_lane_proved(<2 x ptr> %v) {
+  %p = extractelement <2 x ptr> %v, i32 1
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define void @src_scatter_in_the_other_order_refuted(<2 x ptr> %v) {
+  call void @llvm.masked.scatter(<2 x i8> <i8 1, i8 2>, <2 x ptr> %v, <2 x i1> splat (i1 true))
+  ret void
+}
+
+define void @tgt_scatter_in_the_other_order_refuted(<2 x ptr> %v) {
+  %p = extractelement <2 x ptr> %v, i32 0
+  %q = extractelement <2 x ptr> %v, i32 1
+  store i8 2, ptr %q, align 1
+  store i8 1, ptr %p, align 1
+  ret void
+}
