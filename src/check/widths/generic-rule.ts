@@ -17,7 +17,9 @@ import { goalsOf, type Goals } from "../witness/goals";
 /** Steps of the decision diagrams for one query: some milliseconds, and about a hundred. */
 export const modestSteps = 40_000;
 export const ampleSteps = 600_000;
-const witnessRounds = 16;
+const witnessRounds = 32;
+/** No solver looks for a witness here, so more of the combinations are tried than at a fixed width. */
+const exhaustedWitnesses = 600;
 /** A type that only the precondition has is taken to be at least this much wider than its literals need. */
 const headroom = 4;
 
@@ -104,7 +106,13 @@ export class GenericRule {
       if (answer.status !== "sat") return answer;
       const { assignment } = answer;
       if (goals.excuses.some((goal) => goal.learn(assignment))) continue;
-      if (!goals.groups.every(({ goal }) => assignment.holds(goal.met) || goal.learn(assignment))) return answer;
+      if (
+        !goals.groups.every(
+          ({ goal }) =>
+            assignment.holds(goal.met) || goal.learn(assignment) || goal.learn(assignment, exhaustedWitnesses),
+        )
+      )
+        return answer;
     }
     return { status: "unknown", reason: "too many witnesses" };
   }

@@ -122,7 +122,11 @@ export class Goal {
   }
 
   /** The assignment itself, then others that differ in the given choices: nearest first, and all if they are few. */
-  private *variations(start: Assignment, choices: readonly Choice[]): Generator<Assignment> {
+  private *variations(
+    start: Assignment,
+    choices: readonly Choice[],
+    exhaustUpTo = triesPerSearch,
+  ): Generator<Assignment> {
     const optionsOf = (choice: Choice): readonly Term[] => this.options.get(choice)!.terms;
     const open = choices.filter((choice) => optionsOf(choice).length > 1);
     const vary = (pick: (choice: Choice) => Term | undefined): Assignment =>
@@ -133,7 +137,7 @@ export class Goal {
     for (let rank = 1; signs.length > 1 && rank < 3; rank++) {
       yield vary((choice) => (signs.includes(choice) ? optionsOf(choice)[rank] : undefined));
     }
-    if (open.reduce((count, choice) => count * optionsOf(choice).length, 1) <= triesPerSearch) {
+    if (open.reduce((count, choice) => count * optionsOf(choice).length, 1) <= exhaustUpTo) {
       let assignments = [start];
       for (const choice of open) {
         const others = optionsOf(choice).filter((term) => term !== start.get(choice));
@@ -157,8 +161,8 @@ export class Goal {
     }
   }
 
-  private search(start: Assignment, view: Model): Assignment | undefined {
-    for (const assignment of this.variations(start, this.late))
+  private search(start: Assignment, view: Model, exhaustUpTo?: number): Assignment | undefined {
+    for (const assignment of this.variations(start, this.late, exhaustUpTo))
       if (view.holds(this.instance(assignment))) return assignment;
     return undefined;
   }
@@ -174,12 +178,12 @@ export class Goal {
     this.isSeeded = true;
   }
 
-  /** Looks among the options for a witness that meets the condition in the model. */
-  learn(model: Model): boolean {
+  /** Looks among the options for a witness that meets the condition in the model, at all of them if they are few. */
+  learn(model: Model, exhaustUpTo?: number): boolean {
     if (this.isForced(model)) return false;
     const views = this.views(model);
     for (const [i, strategy] of this.strategies.entries()) {
-      const found = this.search(strategy.assignment, views[i]);
+      const found = this.search(strategy.assignment, views[i], exhaustUpTo);
       if (!found) continue;
       if (!this.isSeeded) this.seed();
       this.addWitness(strategy, found);
