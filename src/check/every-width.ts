@@ -1,7 +1,7 @@
 import { InputProblem } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { float, integer, typeName, type Type, type Typing } from "../ir/types";
-import { instructionsOf } from "../ir/walk";
+import { instructionsOf, operationsIn } from "../ir/walk";
 import { defaultWidths, floatTypes, typingsOf } from "../rules/typings";
 import { isLicence } from "../semantics/licences";
 import type { Term } from "../smt/term";
@@ -16,6 +16,7 @@ import { TypingLoop, type Finding } from "./typing-loop";
 import { vacuityOf } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
 import { ampleSteps, GenericRule, ifGeneric, modestSteps } from "./widths/generic-rule";
+import { dependsOnLayout } from "./widths/layout";
 import { MaskedProofs } from "./widths/masked-proofs";
 import { provedProfile, seenProfile, upTo } from "./widths/profile";
 
@@ -41,11 +42,11 @@ function genericTypings(rule: Rule): Typing[] | undefined {
 }
 
 function mayBeGeneric(rule: Rule): boolean {
-  const flags = [rule.source, rule.target].flatMap(instructionsOf).flatMap((instruction) => instruction.flags);
+  const operations = [rule.source, rule.target].flatMap(instructionsOf).flatMap((each) => [...operationsIn(each)]);
   return (
     rule.openTypes.every(({ kinds, wide }) => wide || kinds.includes("integer")) &&
     rule.constraints.every(({ relation }) => relation === "narrower") &&
-    !flags.some(isLicence) &&
+    !operations.some((operation) => dependsOnLayout(operation) || operation.flags.some(isLicence)) &&
     !vscalePlan(rule)
   );
 }

@@ -6,6 +6,7 @@ import { printOptRule } from "../../rules/opt/print";
 import { readRules } from "../../rules/read";
 import { instructions } from "../../semantics/instructions";
 import { topBit } from "../../smt/bits";
+import { dependsOnLayout } from "./layout";
 
 /** The printer leaves out any open type, and inference then finds which of them must be the same. */
 const unwritten: Type = { kind: "open", index: 0 };
@@ -44,10 +45,8 @@ const isNamed = ({ kind }: Value): boolean => kind === "register" || kind === "s
 /** `known` holds the named values that the operation may mention, best first. */
 function liftOperation<T extends Operation>(operation: T, known: readonly Value[]): T {
   const { op, type, operands, at } = operation;
-  const { signature, lanewise } = instructions[op] ?? {};
-  const types = [type, ...operands.map((operand) => operand.type)];
-  const dependsOnLanes = !lanewise && op !== "ret" && types.some(({ kind }) => kind === "vector");
-  if (op === "bitcast" || dependsOnLanes || types.some((each) => scalarOf(each).kind === "pointer")) {
+  const { signature } = instructions[op] ?? {};
+  if (dependsOnLayout(operation)) {
     unsupported(`--all-widths cannot lift '${op}' here, since it depends on sizes or on lanes`, at);
   }
   const peers = [...operands.filter(isNamed), ...known];

@@ -52,6 +52,13 @@ test("a range is stated where the proof covers only a range", async () => {
   expect(await check("%r = add %x, 0; =>; %r = %x", { widths: [3, 4] })).toMatchObject({ widths: [3, 4] });
 });
 
+test("an operation that computes with sizes or lane numbers is checked typing by typing", async () => {
+  const lanes = "%r = extractelement <4 x i8> %v, %i; =>; %j = or %i, 0; %r = extractelement <4 x i8> %v, %j";
+  expect((await check(lanes)).scope).toBe("i1 to i64");
+  const stored = "store %x, %p; %r = load %p; %s = add %r, %x; =>; store %x, %p; %s = add %x, %x";
+  expect((await check(stored, { undef: "none" })).widths).not.toBe("all");
+});
+
 test("poison, flags and undef count", async () => {
   const doubling = "%r = mul %x, 2; =>; %r = add %x, %x";
   expect((await check(doubling, { undef: "none" })).widths).toBe("all");
