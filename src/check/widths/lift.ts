@@ -2,6 +2,7 @@ import type { Func, Instruction, Operation, Value } from "../../ir/code";
 import { unsupported } from "../../ir/position";
 import type { Condition, Rule } from "../../ir/rule";
 import { scalarOf, type Type } from "../../ir/types";
+import { instructionsOf } from "../../ir/walk";
 import { printOptRule } from "../../rules/opt/print";
 import { readRules } from "../../rules/read";
 import { instructions } from "../../semantics/instructions";
@@ -73,8 +74,7 @@ const resultOf = ({ result, type }: Instruction): Value[] => (result ? [{ kind: 
 
 function inputsOf({ symbols }: Rule, side: Func): Value[] {
   const used = new Set(
-    side.blocks
-      .flatMap((block) => block.instructions)
+    instructionsOf(side)
       .flatMap(({ operands }) => operands)
       .map((each) => "name" in each && each.name),
   );
@@ -86,12 +86,20 @@ function inputsOf({ symbols }: Rule, side: Func): Value[] {
   ];
 }
 
+/** The register whose type a literal that the target returns must have, unless the target has one of that name. */
+function returnedBySource({ source, target }: Rule): Value[] {
+  const taken = [...target.parameters.map(({ name }) => name), ...instructionsOf(target).map(({ result }) => result)];
+  const { operands } = instructionsOf(source).at(-1)!;
+  return operands.filter((each) => each.kind === "register" && !taken.includes(each.name));
+}
+
 function liftSide(rule: Rule, side: Func): Func {
   const known = inputsOf(rule, side);
   const blocks = side.blocks.map((block) => ({
     ...block,
     instructions: block.instructions.map((instruction) => {
-      const lifted = liftOperation(instruction, [...resultOf(instruction), ...known]);
+      const own = instruction.op === "ret" && side === rule.target ? returnedBySource(rule) : resultOf(instruction);
+      const lifted = liftOperation(instruction, [...own, ...known]);
       known.unshift(...resultOf(instruction));
       return lifted;
     }),

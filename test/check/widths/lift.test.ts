@@ -30,6 +30,14 @@ test("the verdict is that of the lifted rule, whose text gives the same", async 
   expect((await check(result.lifted!)).widthProfile).toEqual(result.widthProfile);
 });
 
+test("a returned literal follows the type of the result", async () => {
+  const source = "%a = zext i1 true to i8; %b = sub i8 %a, 1; %r = call i8 @llvm.ctlz.i8(i8 %b, i1 false); ret i8 %r";
+  expect(await pair("i8 %x", source, "ret i8 8")).toMatchObject({
+    widths: "all",
+    lifted: expect.stringContaining("width(%r)"),
+  });
+});
+
 test("casts keep the order of their types", async () => {
   const result = await pair(
     "i8 %x",
