@@ -42,6 +42,18 @@ export const shiftRewrites: readonly Rewrite[] = [
     declines: ["(lshr (shl 1 x) y)", "(shl (shl 1 x) x)", "(lshr (shl 3 x) x)"],
   },
   {
+    name: "zero-count-below-is-mask-test",
+    on: ["ult"],
+    to(t, _, count, limit) {
+      if ((count.op !== "ctlz" && count.op !== "cttz") || limit.args.length > 0) return undefined;
+      const { width } = count;
+      const beyond = count.op === "ctlz" ? t.lshr(t.ones(width), limit) : t.shl(t.ones(width), limit);
+      return t.or(t.ult(t.constant(BigInt(width), width), limit), t.not(t.isZero(t.and(count.args[0], t.not(beyond)))));
+    },
+    fires: ["(ult (ctlz x) y)", "(ult (cttz x) 3)"],
+    declines: ["(ult (ctpop x) y)", "(ult (ctlz x) (ctlz y))"],
+  },
+  {
     name: "mask-from-shifted-one",
     on: ["add", "sub"],
     to(t, { op, width }, a, b) {
