@@ -24,6 +24,8 @@ export type Outcome =
 const roundLimit = 300;
 /** After this many witnesses that each serve one model, quantifiers are tried: in diagrams first, and then in Z3. */
 const narrowLimits = [2, 12];
+/** In quick queries: enough for small diagrams. */
+const firstQuantifiedTry = 250;
 
 /** Where the rule applies, and no known witness gives an excuse. */
 export function applies({ world, precondition }: Encoding, goals: Goals): Term {
@@ -108,11 +110,8 @@ export async function refine(
     if (stuck) {
       const tries = quantifierTries.get(stuck) ?? 0;
       quantifierTries.set(stuck, tries + 1);
-      const engines =
-        tries === 0
-          ? (prover.options.engines?.filter((each) => each === "diagrams") ?? ["diagrams" as const])
-          : prover.options.engines;
-      answer = await askQuantified(encoding, goals, stuck, prover.withShare(0.5).with({ engines }));
+      const allowance = prover.options.allowance ?? (tries === 0 ? { queries: firstQuantifiedTry } : undefined);
+      answer = await askQuantified(encoding, goals, stuck, prover.withShare(0.5).with({ allowance }));
       if (answer.status === "unsat") open = open.filter((group) => group !== stuck);
     }
     if (answer?.status !== "sat") answer = await ask(violation(encoding, goals, open));

@@ -20,7 +20,7 @@ const LARGE = 200;
 /** Testing seldom finds the solutions of a formula with more terms than this. */
 const INTRICATE = 60;
 /** In quick queries, for an allowance. None covers the later stages. */
-const FIRST_STAGE_COST = 40;
+const STAGE_COSTS = [40, 200];
 
 const isApplication = ({ op }: Term): boolean => op === "apply";
 
@@ -118,7 +118,7 @@ async function* attemptInStages(
   const deferred = problem.terms.some(isLargeAsGates) && (await climb(problem, firstRungs, options));
   if (deferred) return deferred;
   for (const [stage, rungs] of stages.entries()) {
-    draw(options, stage === 0 ? FIRST_STAGE_COST : Infinity);
+    draw(options, STAGE_COSTS[stage] ?? Infinity);
     if (words && stage > 0 && (await words.refute(stage))) return abstracted;
     const answer = await climb(problem, rungs, options);
     if (answer) return answer;
@@ -134,6 +134,7 @@ async function* attemptInStages(
 }
 
 async function lastRung(query: Query, options: SolveOptions): Promise<Answer> {
+  draw(options, Infinity);
   if (allows(options, "z3")) return decideBySolver(query, options);
   return { status: "unknown", reason: "too hard for the engines allowed" };
 }
