@@ -147,4 +147,21 @@ export const comparisonRewrites: readonly Rewrite[] = [
       "(f.eq (f.fromInteger (sext 8 x) unsigned) (f.fromInteger (sub (zext 8 y) 1) unsigned))",
     ],
   },
+  {
+    name: "float-signed-and-unsigned-conversion",
+    on: ["eq", "feq"],
+    to(t, term, a, b) {
+      const isPair = a.op === "ffromint" && b.op === "ffromint" && a.args[0] === b.args[0] && a.mode !== b.mode;
+      const inOneFormat = a.param === b.param && (term.op === "eq" || term.param === a.param);
+      return isPair && inOneFormat && t.not(t.isNegative(a.args[0]));
+    },
+    fires: [
+      "(eq (f.fromInteger x signed) (f.fromInteger x unsigned))",
+      "(f.eq (f.fromInteger (concat x y) unsigned) (f.fromInteger (concat x y) signed))",
+    ],
+    declines: [
+      "(eq (f.fromInteger x signed) (f.fromInteger y unsigned))",
+      "(eq (f.fromInteger x signed) (f.fromInteger x signed))",
+    ],
+  },
 ];
