@@ -8,7 +8,7 @@ import type { FloatFormat } from "../../smt/float/format";
 
 /** A value of one side, with the values that it is computed from. */
 export interface Node {
-  /** Equal for values that are written alike, flags aside. It guides the search, and no proof rests on it. */
+  /** Equal for values that are written alike, flags aside. Two such values may still differ, as two calls do. */
   readonly key: number;
   /** An operation, `literal` for a float literal, or `input`. */
   readonly op: string;

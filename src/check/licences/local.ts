@@ -7,6 +7,8 @@ import type { Step } from "./step";
 interface Candidate {
   readonly key: number;
   readonly involved: readonly Node[];
+  /** The key of a quotient that it computes on the way. */
+  readonly quotient?: number;
 }
 
 function reciprocalKey(keys: Keys, b: Node): number[] {
@@ -23,7 +25,8 @@ function* reciprocals(keys: Keys, node: Node): Generator<Candidate> {
   const make = (op: string, ...args: number[]): number => keys.operation(op, args);
   if (node.op === "fdiv") {
     const [a, b] = node.args;
-    for (const key of reciprocalKey(keys, b)) yield { key: make("fmul", a.key, key), involved: [node] };
+    for (const key of reciprocalKey(keys, b))
+      yield { key: make("fmul", a.key, key), involved: [node], quotient: b.bits ? undefined : key };
   }
   const orders = node.op === "fmul" ? [node.args, node.args.toReversed()] : node.op === "fdiv" ? [node.args] : [];
   for (const [a, quotient] of orders) {
@@ -33,7 +36,8 @@ function* reciprocals(keys: Keys, node: Node): Generator<Candidate> {
     const involved = [node, quotient];
     if (top.bits?.every((bits) => bits === encodeInteger(top.format!, 1n)))
       yield { key: make(other, a.key, bottom.key), involved };
-    yield { key: make(other, a.key, make("fdiv", bottom.key, top.key)), involved };
+    const flipped = make("fdiv", bottom.key, top.key);
+    yield { key: make(other, a.key, flipped), involved, quotient: flipped };
   }
 }
 
@@ -72,14 +76,14 @@ function* contractions(keys: Keys, node: Node): Generator<Candidate> {
 /** The steps that `arcp` and `contract` allow by themselves. Each reads every operand once, as the source does. */
 export function* localSteps(source: Node, targets: Graph): Generator<Step> {
   for (const [flag, candidates] of Object.entries({ arcp: reciprocals, contract: contractions })) {
-    for (const { key, involved } of candidates(targets.keys, source)) {
+    for (const { key, involved, quotient = -1 } of candidates(targets.keys, source)) {
       const target = targets.byKey.get(key);
       if (!target) continue;
       const operands = involved.flatMap(({ args }) => args).filter((arg) => !involved.includes(negated(arg) ?? arg));
       // Values that are only written alike, such as two calls, must not be taken for one.
       const all = operands.flatMap((arg) => [arg, negated(arg) ?? arg]);
       const leaves = new Map(all.map((arg) => [arg.key, arg]));
-      if (all.every((arg) => arg.bits || leaves.get(arg.key) === arg))
+      if (!leaves.has(quotient) && all.every((arg) => arg.bits || leaves.get(arg.key) === arg))
         yield { source, target, leaves, involved, needs: { [flag]: involved } };
     }
   }

@@ -111,6 +111,17 @@ export const arithmeticRewrites: readonly Rewrite[] = [
     declines: ["(f.div a 3.0)", "(f.div a 0.00000006)"],
   },
   {
+    name: "float-scale-by-constant",
+    on: ["fscale"],
+    to(t, term, a, power) {
+      const f = resultOf(t, term);
+      const factor = isConstant(power) && f.scale(f.integer(1n), power);
+      return factor && isPowerOfTwo(f, factor) && f.mul(a, factor);
+    },
+    fires: ["(f.scale a 3)", "(f.scale a -2)"],
+    declines: ["(f.scale a x)", "(f.scale a 16)", "(f.scale a -25)"],
+  },
+  {
     name: "float-scaled-up-twice",
     on: ["fmul"],
     to(t, term, a, b) {
