@@ -1,9 +1,5 @@
-import type { Shape } from "../operations";
 import type { Op } from "../term";
-import { biasOf, defaultNaNBits, formatOf, widthOf, type FloatFormat } from "./format";
-
-/** Computes on unsigned encodings of at most 32 bits. */
-export type NativeOperation = (a: number, b: number) => number;
+import { biasOf, defaultNaNBits, widthOf, type FloatFormat } from "./format";
 
 const double = new Float64Array(1);
 const doubleBits = new BigUint64Array(double.buffer);
@@ -66,23 +62,6 @@ function fromDouble(format: FloatFormat, value: number): number {
   // Adding 2^52 leaves no bits after the point, so the hardware rounds ties to even.
   const kept = magnitude * powerOfTwo(format.fraction - exponent) + 2 ** 52 - 2 ** 52;
   return sign + ((exponent + bias - 1) << format.fraction) + kept;
-}
-
-/** A float operation on plain numbers, where the hardware gives exactly the same result. */
-export function nativeOperation({ width, args, param, mode }: Shape, op: Op): NativeOperation | undefined {
-  const from = formatOf(args[0].width, op === "fconvert" ? mode : param);
-  const to = formatOf(width, param);
-  if (op === "ffromint") {
-    const unused = 32 - args[0].width;
-    if (unused < 0 || !fitsSingle(to)) return undefined;
-    return (a) => fromDouble(to, mode ? (a << unused) >> unused : a);
-  }
-  if (!fitsSingle(from)) return undefined;
-  if (op === "feq") return (a, b) => Number(toDouble(from, a) === toDouble(from, b));
-  if (op === "flt") return (a, b) => Number(toDouble(from, a) < toDouble(from, b));
-  if (op === "fconvert" && fitsSingle(to)) return (a) => fromDouble(to, toDouble(from, a));
-  const compute = arithmetic[op];
-  return compute && ((a, b) => fromDouble(to, compute(toDouble(from, a), toDouble(from, b))));
 }
 
 function doubleOf(bits: bigint): number {

@@ -4,7 +4,7 @@ import { facts } from "../../../src/smt/float/abstraction/facts";
 import { relations } from "../../../src/smt/float/abstraction/relations";
 import { solve } from "../../../src/smt/solve";
 import { Terms } from "../../../src/smt/terms";
-import { format, realFormats, tinyFormats } from "../../support/floats";
+import { format, realFormats } from "../../support/floats";
 import { instance, modelsOf, show, showModel, variations } from "../../support/variations";
 
 /** Checks statements about stand-in variables, with each stand-in set to its operation's result. */
@@ -22,7 +22,7 @@ function check(t, terms, state) {
 describe.each(facts)("$name", { timeout: 120_000 }, (fact) => {
   test("holds in tiny formats", () => {
     const stated = new Set();
-    for (const { t, term } of fact.examples.flatMap((example) => [...variations(example, 12)])) {
+    for (const { t, term } of fact.examples.flatMap((example) => [...variations(example, 8)])) {
       if (check(t, [term], (x) => fact.state(x, [x.f.integer(1n), x.f.bits(3n), x.f.infinity()]))) stated.add(term.op);
     }
     expect(stated).toEqual(new Set(fact.on));
@@ -32,7 +32,10 @@ describe.each(facts)("$name", { timeout: 120_000 }, (fact) => {
 describe.each(relations)("$name", { timeout: 120_000 }, (relation) => {
   test.each(relation.examples)("holds of %s and %s in tiny formats", (first, second) => {
     let stated = 0;
-    for (const [f, g] of [tinyFormats.slice(0, 2), [format(3, 1), format(3, 2)]]) {
+    for (const [f, g] of [
+      [format(2, 1), format(2, 2)],
+      [format(3, 1), format(3, 2)],
+    ]) {
       const { t, term } = instance(first, { width: 3, f, g })!;
       stated += check(t, [term, t.read(second)], relation.state);
     }

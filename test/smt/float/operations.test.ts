@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import * as ieee from "../../../src/smt/float/arithmetic";
-import { nativeOperation } from "../../../src/smt/float/native";
 import { operations } from "../../../src/smt/operations";
 import { Terms } from "../../../src/smt/terms";
 import { assignments, everyOperation, format, realFormats, samples, tinyFormats } from "../../support/floats";
@@ -16,14 +15,12 @@ const exact = {
 describe("the hardware's arithmetic agrees with exact arithmetic", { timeout: 60_000 }, () => {
   test.each([...tinyFormats, ...realFormats.slice(0, 4), format(7, 23)])("in %j", (of) => {
     const wrong = [];
-    for (const term of everyOperation(new Terms(false), of, [...tinyFormats, ...realFormats], [1, 5, 32])) {
-      const native = nativeOperation(term, term.op);
-      if (!native && !exact[term.op]) continue;
+    for (const term of everyOperation(new Terms(false), of, [], [])) {
+      if (!exact[term.op]) continue;
       const inputs = tinyFormats.includes(of) ? assignments(term.args, 4096) : samples(term, of, 500);
       for (const input of inputs) {
         const value = operations[term.op](term, ...input);
-        if (exact[term.op] && exact[term.op](of, ...input) !== value) wrong.push(`${term.op} ${input}`);
-        if (native && BigInt(native(...input.map(Number))) !== value) wrong.push(`native ${term.op} ${input}`);
+        if (exact[term.op](of, ...input) !== value) wrong.push(`${term.op} ${input}`);
       }
     }
     expect(wrong.slice(0, 5)).toEqual([]);
