@@ -1,4 +1,6 @@
 import type { Func } from "../ir/code";
+import { limits } from "../ir/limits";
+import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { instructionsOf, leavesOf, mapInstructions } from "../ir/walk";
 import { instructions } from "../semantics/instructions";
@@ -37,14 +39,21 @@ function mayGain(rule: Rule, register: string, flag: string): boolean {
 }
 
 export function variantsOf(rule: Rule): Variant[] {
+  const flags = leavesOf(rule.precondition).filter((leaf) => leaf.kind === "flag");
+  const flagCount = new Set(flags.map(({ register, flag }) => `${register} ${flag}`)).size;
+  const count = rule.predicates.reduce(
+    (product, { op }) => product * instructions[op].predicates!.length,
+    2 ** flagCount,
+  );
+  if (count > limits.variants)
+    unsupported(`the rule's predicates and flags can be set in more than ${limits.variants} ways`, rule.at);
   let variants: Variant[] = [{ rule, settings: [] }];
   for (const { name, op } of rule.predicates) {
     variants = variants.flatMap((variant) =>
       instructions[op].predicates!.map((each) => withPredicate(variant, name, each)),
     );
   }
-  for (const leaf of leavesOf(rule.precondition)) {
-    if (leaf.kind !== "flag") continue;
+  for (const leaf of flags) {
     variants = variants.flatMap((variant) =>
       mayGain(variant.rule, leaf.register, leaf.flag)
         ? [variant, withFlag(variant, leaf.register, leaf.flag)]

@@ -6,4 +6,6 @@ export const limits = {
   /** Scalars in one value. */
   lanes: 2 ** 14,
   typings: 1_000_000,
+  /** Ways to fill in the open predicates of a rule, and the flags that its precondition asks about. */
+  variants: 2 ** 16,
 } as const;

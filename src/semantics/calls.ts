@@ -10,7 +10,7 @@ import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
 import { accessesOf, anyEffects, permits, permitsEffects } from "./memory/claims";
 import { bitsOf, objectOf } from "./memory/pointer";
-import { borrowedKey, ownKey } from "./pure-calls";
+import { borrowedKey, ownKey, pureResult } from "./pure-calls";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
 import type { Datum, Lane } from "./values";
@@ -148,8 +148,13 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const returned = site.operands[returnedArgument(site)];
   if (returned) return world.choices.readAgain(returned.lanes, site.label) ?? returned.lanes;
   return world.scalars(site.type).map((scalar, lane) => {
-    const input = world.input(`${family} ${typeName(site.type)} ${lane}`, world.widthOf(scalar), key);
-    const { bits, poison } = world.read(input, machine.side, site.label);
+    const read = (name: string, cellKey?: Term): Lane =>
+      world.read(
+        world.input(`${name} ${typeName(site.type)} ${lane}`, world.widthOf(scalar), cellKey),
+        machine.side,
+        site.label,
+      );
+    const { bits, poison } = pure ? pureResult(record, (number) => read(`${family} ${number}`)) : read(family, key);
     return {
       bits: scalar.kind === "pointer" ? t.concat(view!.objectFrom(objectOf(t, bits)), bitsOf(t, bits)) : bits,
       poison,

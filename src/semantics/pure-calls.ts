@@ -1,9 +1,11 @@
 import type { Term } from "../smt/term";
-import { argumentsOf, mayReplace, seenMemory, type UnkeyedCall } from "./call-matching";
+import { argumentsOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
+import type { Machine } from "./machine";
 import { accessesOf } from "./memory/claims";
+import { outcomesOf } from "./memory/pointer";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import type { Datum } from "./values";
+import { selectLane, type Datum, type Lane } from "./values";
 
 const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
 
@@ -83,4 +85,32 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
   const matched = t.any(options.map((option) => t.and(option.fits, t.eq(key, option.key))));
   site.ub(t.not(matched), `the source makes no such call of ${call.name}, which may do anything`);
   return key;
+}
+
+/**
+ * The result of the call that the key names. Each number has a cell of its own, since a key may hold a source choice,
+ * and which cell the target read must not depend on one.
+ */
+export function pureResult({ site, shape, key }: CallRecord, read: (number: number) => Lane): Lane {
+  const { t, machine } = site;
+  const calls = machine.side === "source" ? machine.calls : [...machine.source.calls, ...machine.calls];
+  const outcomes = [...outcomesOf(key)];
+  const numbers = outcomes.every(({ op }) => op === "const")
+    ? outcomes.map(({ value }) => Number(value))
+    : calls.flatMap((each, number) => (each.pure && each.shape === shape ? [number] : []));
+  return numbers
+    .slice(1)
+    .reduce(
+      (rest, number) => selectLane(t, t.eq(key, t.constant(BigInt(number), key.width)), read(number), rest),
+      read(numbers[0]),
+    );
+}
+
+/** What the target does next may still depend on that choice, and its reads of undef are then not tied to their cells. */
+export function doubtUntiedReads({ world, calls }: Machine, obligations: readonly Term[]): void {
+  if (!calls.some(({ pure, key }) => pure && key.op !== "const")) return;
+  const keys = world.choices.within(obligations).flatMap(({ side, cell }) => (side === "target" && cell?.key) || []);
+  if (!world.choices.within(keys).some(({ side }) => side === "source")) return;
+  const reason = "an undef value is found through the result of a call that may repeat one of several";
+  world.doubts.push({ kind: "machine", when: world.t.true, reason });
 }

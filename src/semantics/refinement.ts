@@ -12,6 +12,7 @@ import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
 import { bindParameters, parameterInputs } from "./parameters";
 import { preconditionHolds } from "./precondition";
+import { doubtUntiedReads } from "./pure-calls";
 import { mergeStates } from "./state";
 import { selectAmong, selectDatum, type Datum } from "./values";
 import { World, type Input, type Settings } from "./world";
@@ -200,6 +201,10 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
     }),
     ...atEnd,
   ];
+  doubtUntiedReads(
+    target,
+    obligations.map(({ holds }) => holds),
+  );
   return {
     world,
     source,

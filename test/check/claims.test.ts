@@ -113,3 +113,33 @@ describe("noalias covers the bytes that the source touches", () => {
     ["a new load", "unknown", pair(header, `${store} | ret i8 0`, `${load} | ${store} | ret i8 0`)],
   ]);
 });
+
+describe("a pure call that may repeat one of several", () => {
+  const pure = "declare i8 @pure(i8) memory(none) willreturn nounwind";
+  const call = (name, argument, promise = "") => `%${name} = call ${promise} i8 @pure(i8 ${argument})`;
+  const ofTwo = (target) =>
+    pair("i8 (i8 %x, i8 %y)", `${call("a", "%y")} | ${call("b", "%x", "noundef")} | ret i8 %b`, target, pure);
+  for (const undef of ["any", "whole"])
+    verdicts([
+      [`keeps its noundef (${undef})`, "proved", ofTwo(`${call("b", "%x", "noundef")} | ret i8 %b`), { undef }],
+      [
+        `does not lend it to the other (${undef})`,
+        "refuted",
+        ofTwo(`${call("a", "%y", "noundef")} | ${call("b", "%x")} | ret i8 %b`),
+        { undef },
+      ],
+    ]);
+});
+
+describe("a reduction with a signaling NaN has no set order", () => {
+  const reduced = (flags) => `%r = call ${flags} half @llvm.vector.reduce.fmax(<3 x half> %v) | ret half %r`;
+  const inOrder = (flags) =>
+    `${[0, 1, 2].map((i) => `%v${i} = extractelement <3 x half> %v, i32 ${i}`).join(" | ")}
+    %m = call ${flags} half @llvm.maxnum(half %v0, half %v1) | %r = call ${flags} half @llvm.maxnum(half %m, half %v2) | ret half %r`;
+  const header = "half (<3 x half> noundef %v)";
+  verdicts([
+    ["made from maxnum", "refuted", pair(header, inOrder(""), reduced(""))],
+    ["made from maxnum with nnan", "proved", pair(header, inOrder("nnan"), reduced("nnan"))],
+    ["spelled out", "proved", pair(header, reduced(""), inOrder(""))],
+  ]);
+});

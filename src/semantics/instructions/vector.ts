@@ -106,24 +106,36 @@ function integerReduction(name: string, combine: Formula): [string, Definition] 
   ];
 }
 
+/** Any lane may be the last to meet a signaling NaN that has swallowed the others, since the order is open. */
+function inAnyOrder(site: Site, lanes: readonly Lane[], inOrder: Lane, combine: FloatFormula): Lane {
+  const { t } = site;
+  const f = site.floatOf(site.type);
+  const signaling = lanes.reduce((rest, lane) => selectLane(t, f.isSignaling(lane.bits), lane, rest));
+  if (lanes.length < 3 || site.has("nnan") || f.isSignaling(signaling.bits) === t.false) return inOrder;
+  const about = lanes.map(({ bits }) => bits);
+  const comesLast = lanes.map((_, i) => site.choose(1, { kind: `lane ${i} comes last`, about }));
+  const last = lanes.reduce((rest, lane, i) => selectLane(t, comesLast[i], lane, rest));
+  const isReordered = t.and(f.isSignaling(signaling.bits), t.any(comesLast));
+  return { ...inOrder, bits: t.ite(isReordered, floatLane(site, [signaling, last], combine).bits, inOrder.bits) };
+}
+
 /** Combines the lanes in order, after the start value if there is one. */
-function floatReduction(combine: FloatFormula, description: Partial<Description>): Definition {
+function floatReduction(
+  combine: FloatFormula,
+  description: Partial<Description>,
+  orderShows = (_: Site): boolean => false,
+): Definition {
   const run = (site: Site): Lane[] => {
     const lanes = site.operands.flatMap((operand) => operand.lanes);
     if (lanes.length === 1) return [floatLane(site, lanes, (_, [only]) => only)];
-    if (/fm(in|ax)$/.test(site.operation.op)) {
-      const signaling = site.t.any(lanes.map(({ bits }) => site.floatOf(site.type).isSignaling(bits)));
-      site.doubt(
-        "machine",
-        "with a signaling NaN the result depends on the order of the lanes, which is open",
-        signaling,
-      );
-    }
-    return [lanes.reduce((a, b) => floatLane(site, [a, b], combine))];
+    const inOrder = lanes.reduce((a, b) => floatLane(site, [a, b], combine));
+    return [orderShows(site) ? inAnyOrder(site, lanes, inOrder, combine) : inOrder];
   };
   const signature: Signature = { result: "element", operands: ["floatVector"] };
   return { syntax: "intrinsic", signature, flags: fastMathFlags, ...description, run };
 }
+
+const underLangref = ({ world }: Site): boolean => world.settings.minnum === "langref";
 
 const withStart: Signature = { result: "element", operands: ["element", "floatVector"] };
 
@@ -182,10 +194,14 @@ export const vectorInstructions: Record<string, Definition> = {
   ]),
   "llvm.vector.reduce.fadd": floatReduction(sum, { signature: withStart, aliases: ["reduce_fadd"] }),
   "llvm.vector.reduce.fmul": floatReduction(product, { signature: withStart, aliases: ["reduce_fmul"] }),
-  "llvm.vector.reduce.fmin": floatReduction(settingNumber(false), {}),
-  "llvm.vector.reduce.fmax": floatReduction(settingNumber(true), {}),
+  "llvm.vector.reduce.fmin": floatReduction(settingNumber(false), {}, underLangref),
+  "llvm.vector.reduce.fmax": floatReduction(settingNumber(true), {}, underLangref),
   "llvm.vector.reduce.fminimum": floatReduction(propagating(false), { aliases: ["reduce_fminimum"] }),
   "llvm.vector.reduce.fmaximum": floatReduction(propagating(true), { aliases: ["reduce_fmaximum"] }),
-  reduce_fmin: floatReduction(langrefNumber(false), { syntax: "list", llvmName: "llvm.vector.reduce.fmin" }),
-  reduce_fmax: floatReduction(langrefNumber(true), { syntax: "list", llvmName: "llvm.vector.reduce.fmax" }),
+  reduce_fmin: floatReduction(
+    langrefNumber(false),
+    { syntax: "list", llvmName: "llvm.vector.reduce.fmin" },
+    () => true,
+  ),
+  reduce_fmax: floatReduction(langrefNumber(true), { syntax: "list", llvmName: "llvm.vector.reduce.fmax" }, () => true),
 };

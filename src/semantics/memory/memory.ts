@@ -131,9 +131,8 @@ export class Memory {
     const mayBeKnown = this.machine.calls.some(
       ({ view }) => this.addressesMatter || view?.reaches(id) !== this.t.false,
     );
-    const isFromOutside = (term: Term): boolean =>
-      term.op === "apply" || !!this.machine.world.choices.get(term)?.cell?.key;
-    return postOrder(terms).every((term) => term !== placement && !(mayBeKnown && isFromOutside(term)));
+    const isFromCallee = ({ name }: Term): boolean => /\bcall\b/.test(name);
+    return postOrder(terms).every((term) => term !== placement && !(mayBeKnown && isFromCallee(term)));
   }
 
   /** A stack object counts outside its lifetime too, since loading from it is then poison and not UB. */

@@ -1,0 +1,33 @@
+// What the comparison with LLVM 22 leaves out, and why.
+
+const reasonIn = (table: Record<string, RegExp>) => (text: string) =>
+  Object.keys(table).find((reason) => table[reason].test(text));
+
+/** Takes a key of the table, with a flag or without. */
+export const notExercised = reasonIn({
+  "it calls unknown code, or has no result to compare": /^(call|llvm\.trap|llvm\.sideeffect)\b/,
+  "the result is up to the machine": /^(addrspacecast|llvm\.vscale|llvm\.amdgcn\.fmed3)\b/,
+  "LLVM 22 has no fast-math flags there": /^([su]itofp|llvm\.(fpto[su]i\.sat|ll?rint|ll?round|frexp)) (?!nneg)/,
+  "its flags are those of select": /^phi /,
+  "a licence allows rewrites, and changes no value": / (arcp|contract|afn|reassoc)$/,
+});
+
+/** Takes the text of a case, for which LangRef allows several results or none. */
+export const leavesOpen = reasonIn({
+  "the sign of a zero is free": / nsz /,
+  "the rounding is free": /llvm\.(fmuladd|[su](mul|div)\.fix|exp|log|sin|cos|pow)/,
+  "the result is unspecified for some operands": /llvm\.(frexp|ll?rint|ll?round)/,
+  "a signaling NaN may win": /llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)\b)/,
+});
+
+/** Takes the text of a case that lli cannot run, or gets wrong. */
+export const hostFault = reasonIn({
+  "the runtime library cannot round to bfloat": /bfloat/,
+  "the x86 code generator crashes": /(x86_fp80|fp128).* @llvm\.(vector\.reduce\.f)?m(in|ax)imum/,
+});
+
+/** Takes the text of a case that opt gets wrong. */
+export const folderFault = reasonIn({
+  "fpext of undef cannot give every value": /fpext.*undef/,
+  "pshufb with an undef control byte gives one of 17 values, and not undef": /pshuf.*undef/,
+});
