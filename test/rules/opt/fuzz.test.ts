@@ -48,6 +48,6 @@ test("a mutated rule gives a placed problem, or a rule that can be typed and pri
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 4000) });
+  fc.assert(property, { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 4000) });
   expect(Math.min(seen.rule, seen.problem)).toBeGreaterThan(200);
 }, 600_000);

@@ -104,7 +104,7 @@ export function enumerate(program: Program, undef: UndefMode, budget: number): J
     const environment = new Environment(picker);
     const platform = environment.ask("platform", platforms);
     const known = tables[platforms.indexOf(platform)];
-    const limit = spent + budget / 4;
+    const limit = spent + budget / 6;
     const spend = (steps: number): void => {
       if ((spent += steps) > limit) throw noOpinion;
     };

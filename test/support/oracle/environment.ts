@@ -2,7 +2,8 @@
 export class Dice {
   constructor(private state: number) {}
 
-  below(bound: number): number {
+  below(bound: number, favoursZero = false): number {
+    if (favoursZero && !this.oneIn(3)) return 0;
     let x = (this.state = (this.state + 0x6d2b79f5) | 0);
     x = Math.imul(x ^ (x >>> 15), x | 1);
     x ^= x + Math.imul(x ^ (x >>> 7), x | 61);
@@ -36,7 +37,7 @@ export class Odometer {
 }
 
 export interface Picker {
-  below(bound: number): number;
+  below(bound: number, favoursZero?: boolean): number;
 }
 
 /** Everything outside the function: arguments, memory, callees and the machine. It is made up as it is asked for. */
@@ -45,8 +46,9 @@ export class Environment {
 
   constructor(private readonly picker: Picker) {}
 
-  ask<T>(question: string, options: readonly T[]): T {
-    if (!this.answers.has(question)) this.answers.set(question, options[this.picker.below(options.length)]);
+  ask<T>(question: string, options: readonly T[], favoursFirst = false): T {
+    if (!this.answers.has(question))
+      this.answers.set(question, options[this.picker.below(options.length, favoursFirst)]);
     return this.answers.get(question) as T;
   }
 }

@@ -22,6 +22,8 @@ import { make, Maker, sameType, type Theme } from "./vocabulary";
 interface Recipe extends Theme {
   readonly inputs: readonly Type[];
   readonly branches?: boolean;
+  /** The target is made on its own, for a source with so many choices that it may match even so. */
+  readonly unrelated?: boolean;
   readonly opt?: boolean;
   readonly denormal?: string;
 }
@@ -41,6 +43,18 @@ export const kinds = {
     return { ...scalars(dice, type), types: [type, type, type, i1, dice.pick([i2, i3, i4])], oddLiterals: 0 };
   },
   undef: (dice: Dice): Recipe => ({ ...scalars(dice), oddLiterals: 2 + dice.below(4) }),
+  choices: (dice: Dice): Recipe => {
+    const type = dice.pick([i1, i2, i2, vector(2, i1)]);
+    const inputs = dice.pick([[], [type], [type], [type]]);
+    return { types: [type], inputs, oddLiterals: 2, freezes: 4, unrelated: true, calls: dice.oneIn(8) };
+  },
+  signs: (dice: Dice): Recipe => ({
+    types: [tiny],
+    inputs: dice.pick([[], [tiny], [tiny]]),
+    oddLiterals: dice.pick([0, 0, 0, 6]),
+    signs: true,
+    unrelated: dice.oneIn(3),
+  }),
   vectors: (dice: Dice): Recipe => {
     const scalar = dice.pick([i1, i1, i2]);
     const type = vector(2, scalar);
@@ -79,7 +93,13 @@ export const kinds = {
 };
 export type Kind = keyof typeof kinds;
 
-function sourceFor(recipe: Recipe, maker: Maker, mutator: Mutator, inputs: readonly Operand[]): Side {
+function sourceFor(
+  recipe: Recipe,
+  maker: Maker,
+  mutator: Mutator,
+  inputs: readonly Operand[],
+  length = recipe.memory ? 6 : 4,
+): Side {
   const { dice } = maker;
   function extended(start: readonly Instruction[], outer: readonly Operand[], count: number): Instruction[] {
     const body = [...start];
@@ -93,8 +113,10 @@ function sourceFor(recipe: Recipe, maker: Maker, mutator: Mutator, inputs: reado
   const allocas = Array.from({ length: recipe.memory ? dice.pick([0, 0, 1, 1, 2]) : 0 }, () =>
     mutator.named(make("alloca", pointer, [], { element: dice.pick([i8, int(16), int(16)]) })),
   );
-  const noundef = recipe.opt ? [] : [...inputs.map(({ name }) => name!), "ret"].filter(() => dice.oneIn(7));
-  const entry = extended(allocas, inputs, recipe.branches ? 1 + dice.below(2) : 1 + dice.below(recipe.memory ? 6 : 4));
+  const noundef = recipe.opt
+    ? []
+    : [...inputs.map(({ name }) => name!), "ret"].filter(() => dice.oneIn(recipe.unrelated ? 20 : 7));
+  const entry = extended(allocas, inputs, recipe.branches ? 1 + dice.below(2) : 1 + dice.below(length));
   if (!recipe.branches) return { blocks: [{ label: "entry", body: ended(entry, inputs) }], noundef };
 
   const scope = [...inputs, ...resultsOf(entry)];
@@ -146,6 +168,8 @@ function optProgram(dice: Dice, type: Type, before: Side, after: Side): Program 
   return { language: "opt", inputs: [], source, target, precondition };
 }
 
+const returnedType = (side: Side): Type => instructionsIn(side).at(-1)!.args[0].type;
+
 /** A random source, and a target that differs from it in a few places. */
 export function generate(kind: Kind, dice: Dice): Program {
   const recipe = kinds[kind](dice);
@@ -156,7 +180,9 @@ export function generate(kind: Kind, dice: Dice): Program {
   let target = mutator.mutate(source);
   if (dice.oneIn(2)) target = mutator.mutate(target);
   if (dice.oneIn(2)) source = mutator.mutate(source);
-  if (dice.oneIn(2)) [source, target] = [target, source];
+  if (recipe.unrelated) target = sourceFor(recipe, maker, mutator, inputs, 2);
+  else if (dice.oneIn(2)) [source, target] = [target, source];
+  if (!sameType(returnedType(source), returnedType(target))) return generate(kind, dice);
   if (!recipe.opt) return { language: "ll", inputs, source, target, denormal: recipe.denormal };
   return optProgram(dice, recipe.types[0], source, target) ?? generate(kind, dice);
 }

@@ -15,7 +15,7 @@ export class Inputs {
 
   lane(environment: Environment, name: string, width: number, isConstant = false): readonly Lane[] {
     const values = width < 8 ? (ranges[width] ??= everyValue(width)) : telling;
-    const kind = isConstant ? "value" : environment.ask(`${name} is`, kinds[this.undef]);
+    const kind = isConstant ? "value" : environment.ask(`${name} is`, kinds[this.undef], width > 2);
     this.complete &&= width < 8 && (isConstant || this.undef !== "any" || width <= 2);
     if (kind === "value") return [environment.ask(name, values)];
     if (kind === "poison") return [null];

@@ -1,5 +1,5 @@
 import type { Dice } from "./environment";
-import { fromNumber, infinity, quietBit } from "./numbers";
+import { fromNumber, infinity, quietBit, signBit } from "./numbers";
 import {
   int,
   literal,
@@ -21,6 +21,10 @@ export interface Theme {
   readonly types: readonly Type[];
   /** One literal in this many is undef or poison. Zero for none. */
   readonly oddLiterals: number;
+  /** One instruction in this many is a `freeze`, on top of the usual share. */
+  readonly freezes?: number;
+  /** Mostly zeros, NaNs and the operations that pick or show their signs. */
+  readonly signs?: boolean;
   readonly calls?: boolean;
   readonly memory?: boolean;
   /** Its one integer type may be left open, so it has no casts. */
@@ -93,6 +97,7 @@ export class Maker {
     if (theme.oddLiterals && dice.oneIn(theme.oddLiterals)) return dice.oneIn(4) ? null : "undef";
     if (type.exponent) {
       const nan = infinity(type) + dice.pick([1n, quietBit(type), quietBit(type) + 1n]);
+      if (theme.signs) return dice.pick([0n, signBit(type), nan]);
       return dice.oneIn(10)
         ? nan
         : fromNumber(type, dice.pick([0, -0, 0, -0, 1, 1, -1, 2, 0.5, 3, 1 / 0, -1 / 0, 0.1]));
@@ -121,7 +126,7 @@ export class Maker {
     if (theme.memory && !dice.oneIn(4)) made = this.access(scope);
     else if (theme.calls && dice.oneIn(3)) made = this.call(scope, type);
     else made = this.computation(scope, type);
-    return { ...made, flags: [...made.flags, ...flagsFor(made).filter(() => dice.oneIn(5))] };
+    return { ...made, flags: [...new Set([...made.flags, ...flagsFor(made).filter(() => dice.oneIn(5))])] };
   }
 
   private call(scope: readonly Operand[], type: Type): Instruction {
@@ -158,7 +163,14 @@ export class Maker {
     const [bit, scalar] = [vector(type.lanes, int(1)), vector(undefined, type)];
     const other = dice.pick(theme.types);
     const roll = dice.below(20);
-    if (roll < 2) return make("freeze", type, [of(type)]);
+    if (theme.signs && type.exponent && roll > 4) {
+      const unary = dice.oneIn(3);
+      const op = dice.pick(
+        unary ? words("fneg llvm.fabs llvm.canonicalize") : words("fadd fmul llvm.copysign llvm.minnum"),
+      );
+      return make(op, type, unary ? [of(type)] : [of(type), of(type, 3)], { flags: dice.oneIn(2) ? ["nsz"] : [] });
+    }
+    if (roll < 2 || (theme.freezes && dice.oneIn(theme.freezes))) return make("freeze", type, [of(type)]);
     if (roll < 4) return make("select", type, [of(dice.oneIn(2) ? int(1) : bit, 12), of(type), of(type)]);
     if (roll < 6 || (type.width === 1 && roll < 12 && !type.lanes)) {
       const op = other.exponent ? "fcmp" : "icmp";

@@ -1,0 +1,77 @@
+import ts from "typescript";
+
+/** One small change to the source. All are compiled in at once, and `mutant(id)` says which is on. */
+export interface Mutation {
+  readonly file: string;
+  readonly line: number;
+  readonly change: string;
+}
+
+/** Builders of terms, each with a neighbour that is easy to mistake it for. */
+const pairs = "and:or all:any add:sub udiv:sdiv urem:srem lshr:ashr ult:ule slt:sle eq:ne true:false zero:ones lt:le";
+const oneWay = "xor:or mul:add shl:lshr one:zero implies:and isZero:isNegative signedMin:signedMax isNaN:isInfinite";
+const neighbours = new Map([
+  ...pairs.split(" ").flatMap((pair) => [pair.split(":"), pair.split(":").reverse()]),
+  ...oneWay.split(" ").map((pair) => pair.split(":")),
+] as [string, string][]);
+
+const { SyntaxKind } = ts;
+const boundaries = new Map([
+  [SyntaxKind.LessThanToken, "<="],
+  [SyntaxKind.LessThanEqualsToken, "<"],
+  [SyntaxKind.GreaterThanToken, ">="],
+  [SyntaxKind.GreaterThanEqualsToken, ">"],
+]);
+
+/** Gives the text with a switch at each place that can be mutated, and adds those places to `mutations`. */
+export function instrument(file: string, text: string, mutations: Mutation[]): string {
+  const source = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+  const brief = (node: ts.Node): string => node.getText().replace(/\s+/g, " ").slice(0, 90);
+  function switchFor(node: ts.Node, change: string): string {
+    const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
+    return `mutant(${mutations.push({ file, line, change }) - 1})`;
+  }
+
+  function copy(node: ts.Node): string {
+    let [result, at] = ["", node.getStart()];
+    node.forEachChild((child) => {
+      result += text.slice(at, child.getStart()) + (ts.isTypeNode(child) ? child.getText() : mutated(child));
+      at = child.end;
+    });
+    return result + text.slice(at, node.end);
+  }
+
+  function binary(node: ts.BinaryExpression): string {
+    const { kind } = node.operatorToken;
+    const [left, right, operator] = [mutated(node.left), mutated(node.right), node.operatorToken.getText()];
+    if (kind === SyntaxKind.AmpersandAmpersandToken)
+      return `(${left} && (${switchFor(node.right, `take as true: ${brief(node.right)}`)} || ${right}))`;
+    if (kind === SyntaxKind.BarBarToken)
+      return `(${left} || (!${switchFor(node.right, `take as false: ${brief(node.right)}`)} && ${right}))`;
+    if (boundaries.has(kind)) {
+      const on = switchFor(node, `${boundaries.get(kind)} in: ${brief(node)}`);
+      return `((a, b) => (${on} ? a ${boundaries.get(kind)} b : a ${operator} b))(${left}, ${right})`;
+    }
+    const isStep = /^[+-]$/.test(operator) && /^1n?$/.test(right);
+    const step = isStep
+      ? `(${switchFor(node, `no step in: ${brief(node)}`)} ? ${right.replace("1", "0")} : ${right})`
+      : right;
+    return `${left} ${operator} ${step}`;
+  }
+
+  function mutated(node: ts.Node): string {
+    if (ts.isBinaryExpression(node)) return binary(node);
+    if (ts.isIfStatement(node.parent) && node.parent.thenStatement === node && !node.parent.elseStatement)
+      return `{ if (!${switchFor(node.parent, `skip: ${brief(node.parent)}`)}) ${copy(node)} }`;
+    if (ts.isExpressionStatement(node) && ts.isCallExpression(node.expression) && !/^super/.test(node.getText()))
+      return `{ if (!${switchFor(node, `skip: ${brief(node)}`)}) ${copy(node)} }`;
+    if (!ts.isPropertyAccessExpression(node) || !/^(this\.)?[tf]$/.test(node.expression.getText())) return copy(node);
+    const [builder, name] = [node.expression.getText(), node.name.text];
+    const other = neighbours.get(name);
+    if (!other) return copy(node);
+    const whole = ts.isCallExpression(node.parent) ? node.parent : node;
+    return `${builder}[${switchFor(node, `${other} for ${name} in: ${brief(whole)}`)} ? "${other}" : "${name}"]`;
+  }
+
+  return source.statements.map(mutated).join("\n");
+}
