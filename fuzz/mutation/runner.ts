@@ -14,11 +14,13 @@ type Body = (...args: unknown[]) => unknown;
 let collected: Body[] = [];
 
 function registrar(register: (body: Body) => unknown) {
-  const plain = (_name: string, ...rest: unknown[]) =>
-    register(rest.find((each) => typeof each === "function") as Body);
-  const each = (rows: unknown[]) => (_name: string, body: Body) => {
-    for (const row of rows) register(() => body(...(rows.every(Array.isArray) ? (row as unknown[]) : [row])));
-  };
+  const bodyIn = (args: unknown[]) => args.find((each) => typeof each === "function") as Body;
+  const plain = (...args: unknown[]) => register(bodyIn(args));
+  const each =
+    (rows: unknown[]) =>
+    (...args: unknown[]) => {
+      for (const row of rows) register(() => bodyIn(args)(...(rows.every(Array.isArray) ? (row as unknown[]) : [row])));
+    };
   return Object.assign(plain, { each, skipIf: (skips: unknown) => (skips ? () => {} : plain) });
 }
 
