@@ -29,6 +29,8 @@ export interface Task {
   readonly undef: UndefMode;
   /** Off for a cross-check. */
   readonly rewriting: boolean;
+  /** A limit on the search for witnesses, for an attempt that has another after it. */
+  readonly rounds?: number;
 }
 
 /** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
@@ -42,11 +44,7 @@ async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
 async function decideOnce(task: Task, prover: Prover): Promise<Decision> {
   try {
     const settings = { ...task.settings, undefInputs: task.undef !== "none" };
-    return await decideEncoding(
-      encode(new Terms(task.rewriting), task.rule, settings, prover.checkTime),
-      task.undef === "whole",
-      prover,
-    );
+    return await decideEncoding(encode(new Terms(task.rewriting), task.rule, settings, prover.checkTime), task, prover);
   } catch (problem) {
     if (problem instanceof TooManyReads) return { status: "unknown", reason: "undef is read too many times over" };
     if (problem instanceof OutOfTime) return { status: "unknown", reason: "out of time" };
@@ -55,16 +53,21 @@ async function decideOnce(task: Task, prover: Prover): Promise<Decision> {
 }
 
 /** A counterexample counts only if it is clear of every doubt. */
-async function decideEncoding(encoding: Encoding, whole: boolean, prover: Prover): Promise<Decision> {
+async function decideEncoding(encoding: Encoding, task: Task, prover: Prover): Promise<Decision> {
   const { doubts, impossible } = encoding.world;
   const excuses = [...encoding.world.excuses, ...impossible];
-  let outcome = await refine(encoding, prover, whole);
-  if (outcome.status === "refuted" && impossible.length > 0) outcome = await refine(encoding, prover, whole, excuses);
+  const search = { whole: task.undef === "whole", rounds: task.rounds };
+  let outcome = await refine(encoding, prover, search);
+  if (outcome.status === "refuted" && impossible.length > 0)
+    outcome = await refine(encoding, prover, { ...search, excuses });
   if (outcome.status === "proved") return { ...outcome, encoding };
   if (outcome.status === "unknown" || doubts.length === 0) return outcome;
   const { model } = outcome;
-  const trusted = await refine(encoding, prover, whole, [...excuses, ...doubts.map(({ when }) => when)]);
-  if (trusted.status === "refuted") return trusted;
+  const trusted = await refine(encoding, prover, {
+    ...search,
+    excuses: [...excuses, ...doubts.map(({ when }) => when)],
+  });
+  if (trusted.status === "refuted" || (trusted.status === "unknown" && task.rounds)) return trusted;
   const present = doubts.filter(({ when }) => model.holds(when));
   const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present[0] ?? doubts[0];
   return { status: "unknown", reason: doubt.reason, doubt };
@@ -73,14 +76,20 @@ async function decideEncoding(encoding: Encoding, whole: boolean, prover: Prover
 const usesUndef = ({ goals, model }: Refutation): boolean =>
   goals.sets.reads().some(({ cell }) => goals.sets.varies(cell!, model));
 
+/** Whether trying other inputs could neither change the decision nor make it plainer. */
+function isFinal(decision: Decision): boolean {
+  return decision.status === "refuted" ? !usesUndef(decision) : decision.status === "proved" || !!decision.doubt;
+}
+
 /** A proof for any sets of values serves under `whole`, and is cheaper. Inputs that are never undef refute under both. */
 async function decideStrictly(task: Task, prover: Prover): Promise<Decision> {
   if (task.undef === "none") return decideExactly(task, prover);
-  const general = await decideExactly({ ...task, undef: "any" }, prover.withShare(0.9));
-  if (general.status === "proved" || (general.status === "refuted" && !usesUndef(general))) return general;
+  const isWhole = task.undef === "whole";
+  let decision = await decideExactly({ ...task, undef: "any", rounds: isWhole ? 3 : undefined }, prover.withShare(0.9));
+  if (isWhole && !isFinal(decision)) decision = await decideExactly(task, prover.withShare(0.9));
+  if (isFinal(decision)) return decision;
   const defined = await decideExactly({ ...task, undef: "none" }, prover);
-  if (defined.status === "refuted" || (defined.status === "unknown" && defined.doubt)) return defined;
-  const decision = task.undef === "whole" ? await decideExactly(task, prover) : general;
+  if (defined.status === "refuted") return defined;
   if (decision.status !== "unknown" || defined.status !== "proved") return decision;
   return { ...decision, reason: `${decision.reason}; it holds where no input is undef` };
 }

@@ -26,10 +26,18 @@ export class Prover {
     return this.with({ deadline: now + share * (this.options.deadline - now) });
   }
 
+  private only(wanted: readonly Engine[]): Prover {
+    return this.with({ engines: wanted.filter((engine) => this.options.engines?.includes(engine) ?? true) });
+  }
+
   /** A prover without the rungs that can take long. */
   cheap(withSat = false): Prover {
-    const cheap: Engine[] = ["terms", "testing", "abstraction", "diagrams", ...(withSat ? ["sat" as const] : [])];
-    return this.with({ engines: cheap.filter((engine) => this.options.engines?.includes(engine) ?? true) });
+    return this.only(["terms", "testing", "abstraction", "diagrams", ...(withSat ? ["sat" as const] : [])]);
+  }
+
+  /** A prover for one query, with just enough effort for small diagrams. */
+  briefly(): Prover {
+    return this.with({ allowance: this.options.allowance ?? { queries: 250 } });
   }
 
   with(changes: Partial<SolveOptions>): Prover {

@@ -21,11 +21,18 @@ export type Outcome =
   | Refutation
   | { readonly status: "unknown"; readonly reason: string };
 
-const roundLimit = 300;
-/** After this many witnesses that each serve one model, quantifiers are tried: in diagrams first, and then in Z3. */
-const narrowLimits = [2, 12];
-/** In quick queries: enough for small diagrams. */
-const firstQuantifiedTry = 250;
+/** What to search for. By default, any sets of values and the encoding's own excuses. */
+export interface Search {
+  readonly whole?: boolean;
+  readonly excuses?: readonly Term[];
+  readonly rounds?: number;
+}
+
+/** Once a group has this many witnesses that each serve one model, its choices are quantified, with ever more effort. */
+const escalation: readonly { readonly after: number; readonly prover: (prover: Prover) => Prover }[] = [
+  { after: 1, prover: (prover) => prover.briefly() },
+  { after: 10, prover: (prover) => prover },
+];
 
 /** Where the rule applies, and no known witness gives an excuse. */
 export function applies({ world, precondition }: Encoding, goals: Goals): Term {
@@ -83,12 +90,8 @@ function askQuantified(encoding: Encoding, goals: Goals, group: Group, prover: P
  * Decides an encoding. Each round asks for a model that no known witness serves, and then either finds a witness
  * for it or shows that there is none.
  */
-export async function refine(
-  encoding: Encoding,
-  prover: Prover,
-  whole = false,
-  excuses = encoding.world.excuses,
-): Promise<Outcome> {
+export async function refine(encoding: Encoding, prover: Prover, search: Search = {}): Promise<Outcome> {
+  const { whole = false, excuses = encoding.world.excuses, rounds = 300 } = search;
   const { t } = encoding.world;
   const goals = goalsOf(encoding, whole, excuses);
   const ask: Ask = (formula) => prover.ask({ t, formula });
@@ -100,18 +103,16 @@ export async function refine(
   let open: readonly Group[] = goals.groups.filter(({ goal }) => !excused.has(t.not(goal.met)));
   let failing: readonly Group[] = [];
 
-  for (let round = 0; round < roundLimit; round++) {
+  for (let round = 0; round < rounds; round++) {
     let answer: Answer | undefined;
+    const triesOf = (group: Group): number => quantifierTries.get(group) ?? 0;
     const stuck = failing.find(
-      (group) =>
-        narrowCount(group) + (whole && round > 1 ? narrowLimits[0] : 0) >=
-        (narrowLimits[quantifierTries.get(group) ?? 0] ?? Infinity),
+      (group) => narrowCount(group) + Number(whole) >= (escalation[triesOf(group)]?.after ?? Infinity),
     );
     if (stuck) {
-      const tries = quantifierTries.get(stuck) ?? 0;
-      quantifierTries.set(stuck, tries + 1);
-      const allowance = prover.options.allowance ?? (tries === 0 ? { queries: firstQuantifiedTry } : undefined);
-      answer = await askQuantified(encoding, goals, stuck, prover.withShare(0.5).with({ allowance }));
+      const { prover: stronger } = escalation[triesOf(stuck)];
+      quantifierTries.set(stuck, triesOf(stuck) + 1);
+      answer = await askQuantified(encoding, goals, stuck, stronger(prover.withShare(0.5)));
       if (answer.status === "unsat") open = open.filter((group) => group !== stuck);
     }
     if (answer?.status !== "sat") answer = await ask(violation(encoding, goals, open));

@@ -87,7 +87,7 @@ export class Judge {
     const { encoding } = this.instance;
     const narrowed = { ...encoding, precondition: this.t.and(encoding.precondition, within) };
     const prover = isThorough ? this.search.prover.withShare(0.3) : this.search.cheapProver();
-    const outcome = await refine(narrowed, prover, this.search.options.undef === "whole");
+    const outcome = await refine(narrowed, prover, { whole: this.search.options.undef === "whole" });
     return outcome.status === "refuted" ? outcome.model : outcome.status === "proved" ? "holds" : "unknown";
   }
 
