@@ -71,7 +71,10 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   if (parts.length > 0) return yield* attemptParts(query, parts, options, []);
   const cases = forall.length === 0 ? splitOnGuards(t, formula) : [];
   if (cases.length === 0) return yield* attemptSimplified({ t, formula, forall }, options);
-  return yield* takeTurns(cases.map((each) => attemptSimplified({ t, formula: each, forall }, options)));
+  return yield* takeTurns(
+    cases.map((each) => attemptSimplified({ t, formula: each, forall }, options)),
+    options,
+  );
 }
 
 async function tryQuickly(
@@ -196,5 +199,8 @@ function attemptParts(query: Query, parts: readonly Part[], options: SolveOption
     checkClock(options);
     append(shapes, shapeKey(part.core), part);
   }
-  return takeTurns([...shapes.values()].map((alike) => attemptAlike(query, alike, options, rungs)));
+  return takeTurns(
+    [...shapes.values()].map((alike) => attemptAlike(query, alike, options, rungs)),
+    options,
+  );
 }

@@ -4,7 +4,7 @@ import { Problem } from "../../src/smt/problem";
 import { solve } from "../../src/smt/solve";
 import { variablesOf } from "../../src/smt/term";
 import { Terms } from "../../src/smt/terms";
-import { allModels, linearOps, RandomTerms } from "../support/random-terms";
+import { allModels, binaryOps, linearOps, predicateOps, RandomTerms, unaryOps } from "../support/random-terms";
 
 const using = (...engines) => ({ deadline: Infinity, engines: engines.length > 0 ? engines : undefined });
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
@@ -120,3 +120,18 @@ describe("cases of shift amounts", () => {
     expect(outcome === "unsat" ? outcome : outcome && "sat").toBe(status);
   });
 });
+
+it.each([...unaryOps, ...binaryOps, ...predicateOps])(
+  "Z3 reads %s as terms mean it, at widths 1 to 3",
+  async (op) => {
+    const t = new Terms(false);
+    const differences = [1, 2, 3].flatMap((width) => {
+      const args = (unaryOps.includes(op) ? ["x"] : ["x", "y"]).map((name) => t.variable(name, width));
+      const term = t.make(op, predicateOps.includes(op) ? 1 : width, args);
+      const hasValue = (model) => (each) => t.eq(each, t.constant(model.value(each), each.width));
+      return [...allModels(args)].map((model) => t.and(t.all(args.map(hasValue(model))), t.not(hasValue(model)(term))));
+    });
+    expect((await solve({ t, formula: t.any(differences) }, using("z3"))).status).toBe("unsat");
+  },
+  SLOW,
+);

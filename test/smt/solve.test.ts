@@ -5,6 +5,7 @@ import { afterAll, describe, expect, it } from "vitest";
 import { shapeKey } from "../../src/smt/parts";
 import { solve } from "../../src/smt/solve";
 import { Terms } from "../../src/smt/terms";
+import { runPackaged } from "../../src/smt/z3/transport";
 
 const SLOW = 120_000;
 const unhurried = { deadline: Infinity };
@@ -72,6 +73,17 @@ describe("limits", () => {
       expect(late).toEqual({ status: "unknown", reason: "out of time" });
       const cancelled = await solve(hardQuery(), { ...unhurried, engines, signal: AbortSignal.timeout(20) });
       expect(cancelled).toEqual({ status: "unknown", reason: "cancelled" });
+    },
+    SLOW,
+  );
+
+  it(
+    "Z3 starts afresh after it has run out of memory",
+    async () => {
+      const { signal } = new AbortController();
+      const wide = "(declare-const x (_ BitVec 512))(assert (= (bvmul x x x) (bvnot x)))(check-sat)";
+      await expect(runPackaged(`(set-option :memory_max_size 30)${wide}`, signal)).rejects.toThrow("exit(101)");
+      expect((await solve(easyQuery(), onlyZ3)).status).toBe("sat");
     },
     SLOW,
   );
