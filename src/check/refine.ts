@@ -124,7 +124,8 @@ export async function refine(encoding: Encoding, prover: Prover, search: Search 
     if (goals.excuses.filter((goal) => goal.learn(model)).length > 0) continue;
     for (const group of failing) {
       if (prover.isOutOfTime) return { status: "unknown", reason: "out of time" };
-      if (group.goal.learn(model)) continue;
+      group.goal.addClosestMatching();
+      if (model.holds(group.goal.met) || group.goal.learn(model)) continue;
       const status = await meetsAny([group.goal, ...goals.excuses], model, ask);
       if (status === "unsat") return { status: "refuted", encoding, goals, group, model };
       if (status === "unknown") return { status, reason: "out of time while matching the source's choices" };

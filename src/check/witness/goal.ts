@@ -3,6 +3,7 @@ import type { World } from "../../semantics/world";
 import type { Model } from "../../smt/model";
 import type { Answer } from "../../smt/solver";
 import type { Term } from "../../smt/term";
+import { closestMatching } from "./closest";
 import { concretize } from "./concrete";
 import { Proposer, type GoalSetting, type Options } from "./options";
 import type { ReadSets } from "./read-sets";
@@ -42,6 +43,7 @@ export class Goal {
   private readonly world: World;
   private readonly sets: ReadSets;
   private isSeeded: boolean;
+  private hasClosest = false;
 
   constructor(setting: GoalSetting) {
     const { world, choices, rivals, isExcuse } = setting;
@@ -176,6 +178,17 @@ export class Goal {
     if (changes.length <= seedLimit)
       for (const [choice, term] of changes) this.addWitness(strategy, new Map(strategy.assignment).set(choice, term));
     this.isSeeded = true;
+  }
+
+  /** Where the ways to match the reads are too many to try, adds the one that does best on random values. */
+  addClosestMatching(): void {
+    const [strategy] = this.strategies;
+    const optionsOf = (choice: Choice): Term[] =>
+      this.timing.early.has(choice) ? [] : [...this.options.get(choice)!.members];
+    const ways = this.choices.reduce((count, choice) => count * Math.max(1, optionsOf(choice).length), 1);
+    if (this.hasClosest || ways <= triesPerSearch) return;
+    this.hasClosest = true;
+    this.addWitness(strategy, closestMatching(this.world.choices, this.condition, strategy.assignment, optionsOf));
   }
 
   /** Looks among the options for a witness that meets the condition in the model, at all of them if they are few. */
