@@ -5,7 +5,7 @@ import { parse, verify, type Entry, type Options, type Result, type Rule } from 
 import { instructionsOf } from "../src/ir/walk";
 import { joined } from "../src/rules/opt/conditions";
 import { printCondition } from "../src/rules/opt/print";
-import { testsOf, visitValue } from "../src/rules/typeDemands";
+import { testsOf, visitValue } from "../src/rules/type-demands";
 import { typingsOf } from "../src/rules/typings";
 import { flagsOf } from "../src/suggest/edits";
 import { Judge } from "../src/suggest/precondition/judge";

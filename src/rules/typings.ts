@@ -2,10 +2,10 @@ import { limits } from "../ir/limits";
 import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { float, integer, resolveType, type Type, type Typing } from "../ir/types";
-import { sizeInRules, typeDemands } from "./typeDemands";
-import { widener } from "./wideTypes";
+import { sizeInRules, typeDemands } from "./type-demands";
+import { widener } from "./wide-types";
 
-export { typeDemands, type TypeDemands } from "./typeDemands";
+export { typeDemands, type TypeDemands } from "./type-demands";
 
 export const defaultWidths: readonly number[] = Array.from({ length: 64 }, (_, index) => index + 1);
 

@@ -1,6 +1,6 @@
 import type { Rule } from "../../ir/rule";
 import { resolveType, type Type, type Typing } from "../../ir/types";
-import { sizeInRules, typeDemands } from "../../rules/typeDemands";
+import { sizeInRules, typeDemands } from "../../rules/type-demands";
 import { TooManyReads } from "../../semantics/choices";
 import { encode, type Encoding } from "../../semantics/refinement";
 import { stopped } from "../../smt/budget";

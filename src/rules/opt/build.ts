@@ -2,7 +2,7 @@ import type { Func, Instruction } from "../../ir/code";
 import { illFormed } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
 import { voidType } from "../../ir/types";
-import { markWideTypes } from "../wideTypes";
+import { markWideTypes } from "../wide-types";
 import { joined, readCondition } from "./conditions";
 import { ExpressionReader } from "./expressions";
 import { Inference } from "./inference";

@@ -4,7 +4,7 @@ import { bitSize, boolean, float, floatFormats, scalarOf, typeName } from "../..
 import type { FloatName, FloatType, Type } from "../../ir/types";
 import { allOnes } from "../../smt/bits";
 import { convertExactly, hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
-import { leastWidthFor } from "../typeDemands";
+import { leastWidthFor } from "../type-demands";
 import { isFloat, Kind, openSlot, slotOf, type Slot } from "./slots";
 
 /** A literal: what it says of its type, and its value once the type is known. */

@@ -7,7 +7,7 @@ import { positionIn, type Line } from "./split";
 import { comparisonLevel, isConstantName, literalWords, precedences, prefixLevel } from "./syntax";
 import type { Annotation, Expression, Name, Operand, Statement } from "./syntax";
 import { createTokenizer, type Tokenizer, type Tokens } from "./tokens";
-import { scalarType, sequenceType, structType } from "./typeSyntax";
+import { scalarType, sequenceType, structType } from "./type-syntax";
 
 const shown = (token: IToken): string => (token.tokenType === EOF ? "the end of the line" : `'${token.image}'`);
 const expectedIn = (rule: string): string => (rule === "type" ? "a type" : "a value");

@@ -1,10 +1,10 @@
 import type { Instruction, Value } from "../../ir/code";
 import type { Condition } from "../../ir/rule";
 import type { Typing } from "../../ir/types";
-import { instructionText } from "./printInstruction";
-import { conditionText, valueText } from "./printValue";
+import { instructionText } from "./print-instruction";
+import { conditionText, valueText } from "./print-value";
 
-export { printOptRule } from "./printRule";
+export { printOptRule } from "./print-rule";
 
 /** One line, with the types that are known. A typing makes them all known. */
 export const printOptInstruction = (instruction: Instruction, typing: Typing = []): string =>

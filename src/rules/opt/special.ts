@@ -7,7 +7,7 @@ import type { Inference, Typed } from "./inference";
 import type { Scope } from "./scope";
 import { describe, find, isVector, Kind, openSlot, scalarShape, slotOf, type Slot } from "./slots";
 import type { Name, Operand, Statement } from "./syntax";
-import { naturalNumber } from "./typeSyntax";
+import { naturalNumber } from "./type-syntax";
 
 export interface Readers {
   readonly inference: Inference;

@@ -9,7 +9,7 @@ import type { Typed } from "./inference";
 import { find, Kind, openSlot } from "./slots";
 import { specialForms, type Parts, type Readers } from "./special";
 import type { Name, Operand, Statement } from "./syntax";
-import { naturalNumber } from "./typeSyntax";
+import { naturalNumber } from "./type-syntax";
 import { intrinsicNamed, namesIn, type Entry } from "./vocabulary";
 
 /** An instruction whose types are still being inferred. */

@@ -3,7 +3,7 @@ import type { Rule } from "../../ir/rule";
 import { resolveType, scalarOf, typeName, type Type, type Typing } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
 import { printOptValue } from "../../rules/opt/print";
-import { sizeInRules, testsOf, visitValue } from "../../rules/typeDemands";
+import { sizeInRules, testsOf, visitValue } from "../../rules/type-demands";
 import { isOfKind } from "../rewriting";
 import { applied, literal } from "../values";
 

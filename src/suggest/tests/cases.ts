@@ -5,7 +5,7 @@ import { boolean, scalarOf, typeName, type Typing } from "../../ir/types";
 import { instructionsOf, mapInstructions } from "../../ir/walk";
 import { lowerSide } from "../../rules/ll/lower";
 import { printCondition } from "../../rules/opt/print";
-import { testsOf } from "../../rules/typeDemands";
+import { testsOf } from "../../rules/type-demands";
 import { typingsOf } from "../../rules/typings";
 import type { Model } from "../../smt/model";
 import type { Term } from "../../smt/term";

@@ -1,11 +1,11 @@
 import type { Func, Instruction, Value } from "../../ir/code";
 import { InputProblem, unsupported } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
-import { testsOf } from "../typeDemands";
+import { testsOf } from "../type-demands";
 import { buildRule } from "./build";
 import { earlierMark } from "./inherit";
-import { instructionText } from "./printInstruction";
-import { conditionText, valueText, type Style } from "./printValue";
+import { instructionText } from "./print-instruction";
+import { conditionText, valueText, type Style } from "./print-value";
 import { parseRule } from "./sections";
 import { splitRules } from "./split";
 

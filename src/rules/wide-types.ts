@@ -6,7 +6,7 @@ import { integer, resolveType, scalarOf, type Type } from "../ir/types";
 import { instructions } from "../semantics/instructions";
 import { bitLength } from "../smt/bits";
 import { biasOf } from "../smt/float/format";
-import { instructionsOf, partsOf, sizeInRules, testsOf, visitValue } from "./typeDemands";
+import { instructionsOf, partsOf, sizeInRules, testsOf, visitValue } from "./type-demands";
 
 /** Marks the open types that only the precondition has. One that must be narrower than another cannot just grow. */
 export function markWideTypes(rule: Rule): readonly OpenTypeInfo[] {

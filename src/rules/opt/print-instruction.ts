@@ -3,7 +3,7 @@ import type { Instruction, Value } from "../../ir/code";
 import { instructions } from "../../semantics/instructions";
 import { fastMathFlags, type Description } from "../../semantics/signature";
 import { printInstruction } from "../ll/print";
-import { sigilled, typedValue, valueText, writtenType, type Style } from "./printValue";
+import { sigilled, typedValue, valueText, writtenType, type Style } from "./print-value";
 import { spelling } from "./vocabulary";
 
 const spaced = (...words: (string | undefined | false)[]): string => words.filter(Boolean).join(" ");
