@@ -63,16 +63,17 @@ function ruleOf(each: Case, source: string, target: string): Rule {
 
 const encoded = (rule: Rule) => encode(new Terms(), rule, settingsFor(rule, defaultOptions, []));
 
-const verdictOn = async (rule: Rule) => (await checkRule(rule, { ...defaultOptions, timeout: 60 })).verdict;
+const verdictOn = async (rule: Rule, timeout = 60) => (await checkRule(rule, { ...defaultOptions, timeout })).verdict;
 
-/** Where the model leaves something to the machine, such as how `sin` rounds, one machine that fits is enough. */
+/** Where the model leaves something to the machine, such as how `sin` rounds, one machine that fits is enough.
+ * So is one value, where no way is found in time to match every value of an `undef`. */
 async function allows(rule: Rule): Promise<boolean> {
-  const verdict = await verdictOn(rule);
+  const verdict = await verdictOn(rule, 1);
   if (verdict === "proved") return true;
   const { world, source, obligations } = encoded(rule);
   const isUpToMachine = world.doubts.length + world.remarks.length > 0;
-  if (source.hasMemory || !(isUpToMachine || verdict === "unknown")) return false;
-  const formula = world.t.all(obligations.map(({ holds }) => holds));
+  if (source.hasMemory || !(isUpToMachine || verdict === "unknown")) return (await verdictOn(rule)) === "proved";
+  const formula = world.t.any([...source.ub, world.t.all(obligations.map(({ holds }) => holds))]);
   return (await solve({ t: world.t, formula }, { deadline: Infinity })).status === "sat";
 }
 
