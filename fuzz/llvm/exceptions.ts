@@ -14,6 +14,7 @@ export const notExercised = reasonIn({
 
 /** Takes the text of a case, for which LangRef allows several results or none. */
 export const leavesOpen = reasonIn({
+  "opt keeps a vector of zeros where the index is out of range": /insertelement +<[^>]*> <(\w+ (0|0x[A-Z]?0+)(, )?)+>/,
   "the sign of a zero is free": / nsz /,
   "the rounding is free": /llvm\.(fmuladd|[su](mul|div)\.fix|exp|log|sin|cos|pow)/,
   "the result is unspecified for some operands": /llvm\.(frexp|ll?rint|ll?round)/,

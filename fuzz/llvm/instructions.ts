@@ -38,7 +38,7 @@ function shapesFor(random: Random): Shape[] {
 }
 
 function caseOf(random: Random, shape: Shape): Case {
-  const isOdd = !shape.witness && !shape.body.includes("\n") && random.below(8) === 0;
+  const isOdd = !shape.witness && !/\n|x86_fp80/.test(shape.body) && random.below(8) === 0;
   const operands = shape.operands.map((type) =>
     constant(type, (scalar) =>
       isOdd && random.below(3) === 0 ? random.pick(["undef", "poison"]) : randomLiteral(random, scalar),

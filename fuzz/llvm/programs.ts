@@ -164,12 +164,13 @@ const lifetime = (random: Random) =>
     call void @llvm.lifetime.end(ptr %s) | store i8 %v, ptr %at`,
   );
 
-const likely = () =>
+const hints = () =>
   program(
-    "llvm.expect.with.probability",
+    "llvm.expect.with.probability, llvm.annotation",
     i32,
     [i32],
-    "%r = call i32 @llvm.expect.with.probability(i32 %a0, i32 1, double 0.5)",
+    `%v = call i32 @llvm.expect.with.probability(i32 %a0, i32 1, double 0.5)
+    %r = call i32 @llvm.annotation(i32 %v, ptr null, ptr null, i32 1)`,
   );
 
 export const programs: ((random: Random) => Shape)[] = [
@@ -183,5 +184,5 @@ export const programs: ((random: Random) => Shape)[] = [
   branches,
   addresses,
   lifetime,
-  likely,
+  hints,
 ];

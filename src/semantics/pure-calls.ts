@@ -2,7 +2,6 @@ import type { Term } from "../smt/term";
 import { argumentsOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
 import type { Machine } from "./machine";
 import { accessesOf } from "./memory/claims";
-import { outcomesOf } from "./memory/pointer";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
 import { selectLane, type Datum, type Lane } from "./values";
@@ -93,11 +92,9 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
  */
 export function pureResult({ site, shape, key }: CallRecord, read: (number: number) => Lane): Lane {
   const { t, machine } = site;
+  if (key.op === "const") return read(Number(key.value));
   const calls = machine.side === "source" ? machine.calls : [...machine.source.calls, ...machine.calls];
-  const outcomes = [...outcomesOf(key)];
-  const numbers = outcomes.every(({ op }) => op === "const")
-    ? outcomes.map(({ value }) => Number(value))
-    : calls.flatMap((each, number) => (each.pure && each.shape === shape ? [number] : []));
+  const numbers = calls.flatMap((each, number) => (each.pure && each.shape === shape ? [number] : []));
   return numbers
     .slice(1)
     .reduce(

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { check, rule } from "../support/pairs";
+import { describe, expect, test } from "vitest";
+import { check, pair, rule, verdicts } from "../support/pairs";
 
 const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join(" | ");
 
@@ -9,4 +9,27 @@ test("a rule with too many open predicates is refused", async () => {
     verdict: "unsupported",
     message: expect.stringContaining("65536 ways"),
   });
+});
+
+describe("a long function", () => {
+  const sums = (last) =>
+    `${times(200, (i) => `%v${i + 1} = fadd half %v${i}, %y`)} | %r = ${last} half %v200 | ret half %r`;
+  const header = "half (half noundef %v0, half noundef %y)";
+  const spread = (each) => pair("<200 x i8> (<200 x i8> %x)", each("%f"), each("%x"));
+  const stores = (offset) =>
+    `${times(3, (i) => `%p${i} = getelementptr i8, ptr %p, i8 ${126 + i} | store i16 0, ptr %p${i}, align 1`)}
+    %q = getelementptr i8, ptr %p, i8 ${offset} | store i16 257, ptr %q, align 1 | %r = load i8, ptr %p2 | ret i8 `;
+  const narrow = (offset) =>
+    pair("i8 (ptr %p)", `${stores(offset)}%r`, `${stores(offset)}0`, 'target datalayout = "p:8:8"');
+  verdicts([
+    ["copies the target's NaNs", "proved", pair(header, sums("fneg"), sums("fneg"))],
+    [
+      "cannot copy an open read into a freeze",
+      "refuted",
+      spread((value) => `%f = freeze <200 x i8> %x | ret <200 x i8> ${value}`),
+      { poisonInputs: false },
+    ],
+    ["skips a store beside the load", "proved", narrow(126)],
+    ["sees a store whose offset wraps", "refuted", narrow(127)],
+  ]);
 });

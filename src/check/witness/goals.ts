@@ -3,6 +3,7 @@ import type { Encoding, Obligation } from "../../semantics/refinement";
 import type { World } from "../../semantics/world";
 import type { Term } from "../../smt/term";
 import { Goal } from "./goal";
+import { isMirrored } from "./mirror";
 import { ReadSets } from "./read-sets";
 import { Twins } from "./twins";
 
@@ -18,6 +19,9 @@ export interface Goals {
   readonly excuses: readonly Goal[];
   readonly groups: readonly Group[];
 }
+
+/** Ranking the options of each choice takes time that is quadratic in their number. */
+const manyChoices = 256;
 
 const byAge = (a: Choice, b: Choice): number => a.variable.id - b.variable.id;
 
@@ -94,6 +98,12 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
     return new Goal({ world, sets, condition, choices: own, rivals: inReach, isExcuse, twinOf });
   }
 
+  function goalOfPart({ obligations, choices }: Part): Goal {
+    const condition = t.all(obligations.map(({ holds }) => holds));
+    const isMet = all.length > manyChoices && isMirrored(t, twins, condition, [...choices].sort(byAge));
+    return isMet ? goalFor(t.true, [], false) : goalFor(condition, choices, false);
+  }
+
   return {
     sets,
     excuses: [...new Set(excuses)]
@@ -101,7 +111,7 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
       .map((excuse) => goalFor(excuse, dependencies(world, excuse), true)),
     groups: parts.map((part) => ({
       obligations: part.obligations,
-      goal: goalFor(t.all(part.obligations.map(({ holds }) => holds)), part.choices, false),
+      goal: goalOfPart(part),
     })),
   };
 }

@@ -14,11 +14,30 @@ export interface Location {
   readonly position: Term;
 }
 
+/** The bytes at `anchor + from` and up to `anchor + to`, which do not wrap. */
+interface Window {
+  readonly anchor: Term;
+  readonly from: number;
+  readonly to: number;
+}
+
+function windowOf({ position }: Location, length: number): Window | undefined {
+  const [a, b] = position.op === "add" ? position.args : [];
+  const [anchor, offset] = b?.op === "const" ? [a, b.value] : a?.op === "const" ? [b, a.value] : [position, 0n];
+  const from = Number(BigInt.asIntN(position.width, offset));
+  const fits = Math.abs(from) + length < 2 ** Math.min(position.width - 1, 52);
+  return fits ? { anchor, from, to: from + length } : undefined;
+}
+
+const areDisjoint = (a: Window, b: Window): boolean => a.anchor === b.anchor && (a.to <= b.from || b.to <= a.from);
+
 /** Something that changed bytes, on the paths where `when` holds. */
 export interface Write {
   readonly when: Term;
   /** Absent where the two sides change alike, as in a call. */
   readonly span?: { readonly start: Location; readonly length: Term };
+  /** The bytes of a span of known length, so that most reads can pass it by without making a term. */
+  readonly window?: Window;
   covers(location: Location): Term;
   byteAt(location: Location, site: Site): Lane;
 }
@@ -37,6 +56,7 @@ export function spanWrite(
   return {
     when,
     span: { start, length },
+    window: length.op === "const" ? windowOf(start, Number(length.value)) : undefined,
     covers: ({ object, position }) => {
       const same = t.eq(object, start.object);
       return same === t.false ? same : t.and(same, t.ult(t.sub(position, start.position), length));
@@ -77,9 +97,11 @@ export class Contents {
     const { t } = site;
     site.world.checkTime();
     const cases: [Term, Lane][] = [];
+    const here = windowOf(location, 1);
     let oldest: Lane | undefined;
     for (let i = count - 1; i >= 0 && !oldest; i--) {
       const write = this.writes[i];
+      if (here && write.window && areDisjoint(here, write.window)) continue;
       const covers = write.covers(location);
       if (covers === t.false) continue;
       const hits = implies(reached, write.when) ? covers : t.and(write.when, covers);
