@@ -1,7 +1,8 @@
 // Runs the long campaigns. Each is a script in this folder that takes a count and a seed, and prints what it finds.
-// Usage: npm run fuzz [-- [--count N] [--seed N] [NAME...]]
+// Usage: npm run fuzz [-- [--count N] [--seed N] [--peer ALIVE_TV] [NAME...]]
 import { buildSync } from "esbuild";
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 /** With the count that each runs by default. */
@@ -9,11 +10,13 @@ const campaigns: Record<string, number> = {
   rules: 1_000_000,
   "ll-grammar": 20_000,
   "opt-grammar": 200_000,
+  "llvm-instructions": 20,
+  "llvm-optimizer": 6000,
   mutation: 300,
 };
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: "string" }, seed: { type: "string", default: "1" } },
+  options: { count: { type: "string" }, seed: { type: "string", default: "1" }, peer: { type: "string" } },
   allowPositionals: true,
 });
 const names = positionals.length > 0 ? positionals : Object.keys(campaigns);
@@ -30,6 +33,7 @@ for (const name of names) {
     const options = { bundle: true, platform: "node", format: "esm", packages: "external" } as const;
     buildSync({ ...options, entryPoints: [`fuzz/${name}.ts`], outfile: command[0] });
   }
-  if (spawnSync(process.execPath, [...command, count, values.seed], { stdio: "inherit" }).status !== 0)
+  const peer = name === "llvm-optimizer" && values.peer ? [resolve(values.peer)] : [];
+  if (spawnSync(process.execPath, [...command, count, values.seed, ...peer], { stdio: "inherit" }).status !== 0)
     process.exitCode = 1;
 }
