@@ -1,4 +1,4 @@
-import type { Func, Instruction } from "../ir/code";
+import type { Func, Instruction, Operation } from "../ir/code";
 import type { Rule } from "../ir/rule";
 import type { Type } from "../ir/types";
 import { instructionsOf, operationsIn } from "../ir/walk";
@@ -12,8 +12,8 @@ export interface VscalePlan {
   readonly values: readonly number[];
   /** `vscale_range` allows no others. */
   readonly closed: boolean;
-  /** No instruction lets lanes interact, so a proof at two lanes may serve for any number. */
-  readonly lanewise: boolean;
+  /** If no instruction lets lanes interact, a proof at this `vscale` or more may serve for any. */
+  readonly generalFrom: number;
 }
 
 const searchBound = 16;
@@ -24,28 +24,22 @@ function isScalable(type: Type): boolean {
   return (type.kind === "vector" && type.scalable) || (type.kind === "array" && isScalable(type.element));
 }
 
-/** An `insertelement` at lane 0 that only feeds shuffles of lane 0, or such a shuffle. */
-function splatIdioms(func: Func): Set<Instruction> {
-  const all = instructionsOf(func);
-  const isBroadcast = ({ op, operands }: Instruction): boolean => op === "shufflevector" && operands[2].kind === "zero";
-  const reads = (user: Instruction, name?: string): boolean =>
-    user.operands.some((operand) => operand.kind === "register" && operand.name === name);
-  const idioms = new Set<Instruction>();
-  for (const insert of all) {
-    const index = insert.operands[2];
-    if (insert.op !== "insertelement" || index.kind !== "integer" || index.value !== 0n) continue;
-    const users = all.filter((user) => reads(user, insert.result));
-    const broadcastsIt = (user: Instruction): boolean =>
-      isBroadcast(user) && reads({ ...user, operands: [user.operands[0]] }, insert.result);
-    if (users.length > 0 && users.every(broadcastsIt)) for (const each of [insert, ...users]) idioms.add(each);
-  }
-  return idioms;
+/** It singles out a lane that exists at every `vscale`, and treats all later lanes alike. */
+function namesFixedLane({ op, operands }: Operation): boolean {
+  const [{ type }, index] = [operands[0], operands.at(-1)!];
+  if (op === "shufflevector") return index.kind === "zero";
+  const lane = index.kind === "zero" ? 0n : index.kind === "integer" ? index.value : -1n;
+  return type.kind === "vector" && lane >= 0n && lane < type.length;
 }
 
+const movesLanes = ({ op }: Operation): boolean => ["extractelement", "insertelement", "shufflevector"].includes(op);
+
 function keepsLanesApart(instruction: Instruction): boolean {
-  return [...operationsIn(instruction)].every(({ op, type, operands, call, elementType }) => {
+  return [...operationsIn(instruction)].every((operation) => {
+    const { op, type, operands, call, elementType } = operation;
     if (op === "llvm.vscale" || (elementType && isScalable(elementType))) return false;
     if (instructions[op].lanewise || ![type, ...operands.map((operand) => operand.type)].some(isScalable)) return true;
+    if (movesLanes(operation)) return namesFixedLane(operation);
     const from = operands[0]?.type;
     if (op === "bitcast") return type.kind === "vector" && from.kind === "vector" && type.length === from.length;
     return op === "call" && !call!.attributes.memory && !isScalable(type);
@@ -68,13 +62,10 @@ export function vscalePlan(rule: Rule): VscalePlan | undefined {
   const closed = max <= closedBound;
   const values: number[] = [];
   for (let vscale = min; vscale <= (closed ? max : Math.max(min, searchBound)); vscale *= 2) values.push(vscale);
-  const lanewise = sides.every((func) => {
-    const idioms = splatIdioms(func);
-    const isObserved = (each: Instruction): boolean =>
-      each.op === "insertelement" && rule.observed.includes(each.result!);
-    return instructionsOf(func).every((each) => (idioms.has(each) ? !isObserved(each) : keepsLanesApart(each)));
-  });
-  return { values, closed, lanewise };
+  const all = sides.flatMap(instructionsOf);
+  // Two lanes must be left over beside those that are singled out, to show what the others share.
+  const enough = all.some((each) => [...operationsIn(each)].some(movesLanes)) ? 4 : 2;
+  return { values, closed, generalFrom: all.every(keepsLanesApart) ? enough : Infinity };
 }
 
 /**

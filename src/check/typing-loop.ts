@@ -103,7 +103,8 @@ export class TypingLoop {
         if (decision.status === "refuted")
           return this.explain(task, decision, vscales ? [...settings, `vscale is ${vscale}`] : settings);
         await this.noteProof(decision);
-        everyLane = !!vscales?.lanewise && vscale > 1 && servesEveryLane(decision.encoding.world, decision.goals);
+        everyLane =
+          !!vscales && vscale >= vscales.generalFrom && servesEveryLane(decision.encoding.world, decision.goals);
         if (everyLane) break;
       }
       this.coversEveryVscale &&= everyLane;

@@ -22,6 +22,7 @@ describe("loops", () => {
 
 describe("scalable vectors", () => {
   const v = "<vscale x 2 x i8>";
+  const one = "<vscale x 1 x i8>";
   const sum = `%r = call i8 @llvm.vector.reduce.add(${v} splat (i8 1)) | %c = icmp ule i8 %r, 32 | ret i1 %c`;
   const shared = `%a = select i1 undef, ${v} %x, ${v} %y | ret ${v} %a`;
 
@@ -38,6 +39,29 @@ describe("scalable vectors", () => {
 
   verdicts([
     ["a reduction that holds up to the search's bound", "unknown", pair("i1 ()", sum, "ret i1 true")],
+    [
+      "a lane that always exists",
+      "proved",
+      pair(
+        `i8 (${v} %x, i8 %y)`,
+        `%a = insertelement ${v} %x, i8 %y, i32 1 | %r = extractelement ${v} %a, i32 1 | ret i8 %r`,
+        "ret i8 %y",
+      ),
+    ],
+    [
+      "a lane that exists only past the bound",
+      "unknown",
+      pair(`i8 (${v} %x)`, `%r = extractelement ${v} %x, i32 40 | ret i8 %r`, "ret i8 poison"),
+    ],
+    [
+      "a choice that all lanes but the first share",
+      "refuted",
+      pair(
+        `${one} (${one} %x)`,
+        `%a = insertelement ${one} poison, i8 undef, i32 0 | %s = shufflevector ${one} %a, ${one} poison, <vscale x 1 x i32> zeroinitializer | %r = insertelement ${one} %s, i8 0, i32 0 | ret ${one} %r`,
+        `%f = freeze ${one} %x | %r = insertelement ${one} %f, i8 0, i32 0 | ret ${one} %r`,
+      ),
+    ],
     ["closed by vscale_range", "proved", pair("i1 () vscale_range(1, 16)", sum, "ret i1 true")],
     ["wrong inside vscale_range", "refuted", pair("i1 () vscale_range(1, 32)", sum, "ret i1 true")],
     ["vscale itself", "refuted", pair("i8 ()", "%r = call i8 @llvm.vscale() | ret i8 %r", "ret i8 1")],
