@@ -8,7 +8,6 @@ import { decideWithLicences } from "./licences";
 import type { UndefMode } from "./options";
 import { OutOfTime, type Prover } from "./prover";
 import { refine, type Refutation } from "./refine";
-import { shrink } from "./shrink";
 import type { Goals } from "./witness/goals";
 
 /** The verdict on a rule at one typing. */
@@ -34,7 +33,7 @@ export interface Task {
 }
 
 /** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
-async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
+export async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
   const matched = await decideOnce(task, prover);
   if (matched.status !== "unknown" || matched.doubt?.kind !== "unmodelled" || !callsStringFunction(task.rule))
     return matched;
@@ -73,7 +72,7 @@ async function decideEncoding(encoding: Encoding, task: Task, prover: Prover): P
   return { status: "unknown", reason: doubt.reason, doubt };
 }
 
-const usesUndef = ({ goals, model }: Refutation): boolean =>
+export const usesUndef = ({ goals, model }: Refutation): boolean =>
   goals.sets.reads().some(({ cell }) => goals.sets.varies(cell!, model));
 
 /** Whether trying other inputs could neither change the decision nor make it plainer. */
@@ -96,34 +95,4 @@ async function decideStrictly(task: Task, prover: Prover): Promise<Decision> {
 
 export async function decide(task: Task, prover: Prover): Promise<Decision> {
   return decideWithLicences(task, prover, decideStrictly);
-}
-
-export interface Explained {
-  readonly refutation: Refutation;
-  /** The rule holds if each input is one value or wholly undef, as in Alive2. */
-  readonly needsPartialUndef: boolean;
-}
-
-/** The plainest counterexample that can be found: on an ordinary machine and without poison, if there is one. */
-export async function plainest(task: Task, found: Refutation, prover: Prover): Promise<Explained> {
-  let refutation = await shrink(found, prover);
-  let { settings } = found.encoding.world;
-  const undef = usesUndef(refutation) ? task.undef : "none";
-  const isSet = (pattern: RegExp): boolean =>
-    [...refutation.model.variables].some(([variable, value]) => value !== 0n && pattern.test(variable.name)) ||
-    [...refutation.model.functions.keys()].some((name) => pattern.test(name));
-  const oddities = [
-    { present: /own NaN|single NaN/, without: { extraNaNs: false } },
-    { present: /is poison$/, without: { poisonInputs: false } },
-  ];
-  for (const { present, without } of oddities) {
-    const plainer = { ...settings, ...without };
-    const decision = isSet(present)
-      ? await decideExactly({ ...task, undef, settings: plainer }, prover.withShare(0.3))
-      : undefined;
-    if (decision?.status === "refuted") refutation = await shrink(decision, prover);
-    if (!decision || decision.status === "refuted") settings = plainer;
-  }
-  const inWhole = undef === "any" ? await decideExactly({ ...task, undef: "whole" }, prover.withShare(0.3)) : undefined;
-  return { refutation, needsPartialUndef: inWhole?.status === "proved" };
 }
