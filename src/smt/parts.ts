@@ -91,16 +91,19 @@ const MOST_GUARDS = 4;
  * Cases that together cover the formula, one for each value of the variables `p` in conditions `p or x = y`. In each
  * case such a condition either vanishes or lets a variable be solved for. None if there are too many.
  */
-export function splitOnGuards(t: Terms, formula: Term): Term[] {
+export function splitOnGuards(t: Terms, formula: Term, forall: readonly Term[] = []): Term[] {
   const guards = new Set<Term>();
-  for (const { op, args } of operandsOf(t, formula, "and")) {
+  // The conditions on quantified variables lie deeper.
+  for (const { op, args } of forall.length > 0 ? postOrder([formula]) : operandsOf(t, formula, "and")) {
     const isGuarded = op === "or" && args.some((arg) => arg.op === "eq" && arg.args.every((side) => side.op === "var"));
-    const guard = isGuarded && args.find((arg) => arg.op === "var");
+    const guard = isGuarded && args.find((arg) => arg.op === "var" && !forall.includes(arg));
     if (guard) guards.add(guard);
   }
   if (guards.size === 0 || guards.size > MOST_GUARDS) return [];
+  const fix = (each: Term, guard: Term, value: Term): Term =>
+    t.and(t.substitute([each], new Map([[guard, value]]))[0], t.eq(guard, value));
   return [...guards].reduce(
-    (cases, guard) => cases.flatMap((each) => [t.and(each, t.not(guard)), t.and(each, guard)]),
+    (cases, guard) => cases.flatMap((each) => [fix(each, guard, t.false), fix(each, guard, t.true)]),
     [formula],
   );
 }

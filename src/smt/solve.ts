@@ -8,6 +8,7 @@ import { allows, climb, firstRungs, stages, type Rung } from "./ladder";
 import { Model } from "./model";
 import { shapeKey, splitDisjunction, splitOnGuards, type Part } from "./parts";
 import { Problem } from "./problem";
+import { resolveEqualities } from "./quantifiers";
 import { Simplified } from "./simplified";
 import type { Answer, Query, SolveOptions } from "./solver";
 import { sweep } from "./sweeping";
@@ -20,7 +21,7 @@ const LARGE = 200;
 /** Testing seldom finds the solutions of a formula with more terms than this. */
 const INTRICATE = 60;
 /** In quick queries, for an allowance. None covers the later stages. */
-const STAGE_COSTS = [40, 200];
+const STAGE_COSTS = { plain: [40, 200], quantified: [10] };
 
 const isApplication = ({ op }: Term): boolean => op === "apply";
 
@@ -69,7 +70,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   if (quick) return quick;
   const parts = maySplit ? splitDisjunction(t, formula, options) : [];
   if (parts.length > 0) return yield* attemptParts(query, parts, options, []);
-  const cases = forall.length === 0 ? splitOnGuards(t, formula) : [];
+  const cases = splitOnGuards(t, formula, forall);
   if (cases.length === 0) return yield* attemptSimplified({ t, formula, forall }, options);
   return yield* takeTurns(
     cases.map((each) => attemptSimplified({ t, formula: each, forall }, options)),
@@ -99,6 +100,11 @@ async function* attemptSimplified(
   options: SolveOptions,
   maySweep = true,
 ): Attempt {
+  if (forall.length > 0) {
+    formula = resolveEqualities(t, formula, forall);
+    const present = new Set(postOrder([formula]));
+    forall = forall.filter((variable) => present.has(variable));
+  }
   const simplified = new Simplified(t, formula, forall.length > 0);
   const terms = postOrder([simplified.forBits]);
   const answer = yield* postOrder([simplified.forWords]).some(isApplication)
@@ -121,7 +127,7 @@ async function* attemptInStages(
   const deferred = problem.terms.some(isLargeAsGates) && (await climb(problem, firstRungs, options));
   if (deferred) return deferred;
   for (const [stage, rungs] of stages.entries()) {
-    draw(options, STAGE_COSTS[stage] ?? Infinity);
+    draw(options, STAGE_COSTS[forall.length > 0 ? "quantified" : "plain"][stage] ?? Infinity);
     if (words && stage > 0 && (await words.refute(stage))) return abstracted;
     const answer = await climb(problem, rungs, options);
     if (answer) return answer;

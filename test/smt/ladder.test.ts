@@ -2,7 +2,7 @@ import { expect, it, vi } from "vitest";
 import { postOrder } from "../../src/smt/term";
 import { solve } from "../../src/smt/solve";
 import { Terms } from "../../src/smt/terms";
-import { RandomTerms } from "../support/random-terms";
+import { allModels, RandomTerms } from "../support/random-terms";
 
 // Small formulas would never get past the first rungs to the splitting, simplifying and sweeping behind them.
 vi.mock("../../src/smt/ladder", async (original) => {
@@ -33,4 +33,24 @@ it("the later steps of the ladder agree with Z3 alone", async () => {
     if (postOrder([query.formula]).length > 1) seen[status]++;
   }
   expect(Math.min(seen.sat, seen.unsat)).toBeGreaterThan(count / 10);
+}, 600_000);
+
+it("quantified queries with guarded equalities agree with trying every value", async () => {
+  const seen = new Set();
+  for (let seed = 0; seed < 160; seed++) {
+    const t = new Terms();
+    const source = new RandomTerms(t, seed, { widths: [2], variables: 4 });
+    const [x, y, u, v] = source.variables;
+    const p = t.variable("p", 1);
+    const pick = (...conditions) => source.random.pick([t.true, ...conditions]);
+    const domain = t.and(pick(t.or(p, t.eq(u, x)), t.eq(u, v)), pick(t.or(p, t.eq(y, v)), t.eq(x, y)));
+    const unmet = t.not(t.and(domain, t.ule(source.term(2, 2), source.term(2, 2))));
+    const formula = t.all([pick(t.or(p, t.eq(x, y)), t.eq(x, y), t.eq(x, u)), pick(p, t.not(p)), unmet]);
+    const always = (model) => [...allModels([u, v])].every((each) => model.with(each.variables).holds(formula));
+    const answer = await solve({ t, formula, forall: [u, v] }, { deadline: Infinity, engines: ["diagrams"] });
+    expect(answer.status, `seed ${seed}`).toBe([...allModels([p, x, y])].some(always) ? "sat" : "unsat");
+    if (answer.status === "sat") expect(always(answer.model), `seed ${seed}`).toBe(true);
+    seen.add(answer.status);
+  }
+  expect(seen.size).toBe(2);
 }, 600_000);
