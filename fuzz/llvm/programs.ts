@@ -164,6 +164,9 @@ const lifetime = (random: Random) =>
     call void @llvm.lifetime.end(ptr %s) | store i8 %v, ptr %at`,
   );
 
+const launder = (name: string) => (random: Random) =>
+  inBuffer(random, name, [], `%q = call ptr @${name}(ptr %at) | %r = load i8, ptr %q`, i8);
+
 const hints = () =>
   program(
     "llvm.expect.with.probability, llvm.annotation",
@@ -185,4 +188,5 @@ export const programs: ((random: Random) => Shape)[] = [
   addresses,
   lifetime,
   hints,
+  ...["llvm.launder.invariant.group", "llvm.strip.invariant.group"].map(launder),
 ];
