@@ -143,3 +143,33 @@ describe("a reduction with a signaling NaN has no set order", () => {
     ["spelled out", "proved", pair(header, reduced(""), inOrder(""))],
   ]);
 });
+
+describe("a claim on the call of a modelled function", () => {
+  const added = (call, claim, header = "void (ptr %p, ptr %q)") =>
+    pair(header, `${call("")} | ret void`, `${call(claim)} | ret void`);
+  const move = (claim) => `call void @llvm.memmove.p0.p0.i64(ptr ${claim} %p, ptr %q, i64 4, i1 false)`;
+  const absolute = (header) =>
+    pair(header, "%r = call i32 @abs(i32 0) | ret i32 %r", "ret i32 0", "declare i32 @abs(i32)");
+  verdicts([
+    ["writeonly on the destination", "proved", added(move, "writeonly")],
+    ["readonly on the destination", "refuted", added(move, "readonly")],
+    [
+      "memory(none) on memset",
+      "refuted",
+      added((claim) => `call ptr @memset(ptr %p, i32 0, i64 4) ${claim}`, "memory(none)"),
+    ],
+    ["noreturn on abs", "refuted", added((claim) => `call i32 @abs(i32 0) ${claim}`, "noreturn")],
+    ["noreturn on free", "refuted", added((claim) => `call void @free(ptr %p) ${claim}`, "noreturn")],
+    ["abs is the library's", "proved", absolute("i32 ()")],
+    ["but not under no-builtins", "unsupported", absolute('i32 () "no-builtins"')],
+  ]);
+});
+
+describe("what a callee sees of a stack object", () => {
+  const filled = (length) =>
+    `%a = alloca i32 | call void @llvm.memset.p0.i64(ptr %a, i8 1, i64 ${length}, i1 false) | call void @arg(ptr captures(none) %a) | ret void`;
+  verdicts([
+    ["may be filled further", "proved", pair("void ()", filled(2), filled(3), module)],
+    ["may not be left undef", "refuted", pair("void ()", filled(3), filled(2), module)],
+  ]);
+});

@@ -3,6 +3,7 @@ import { integer } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
 import type { Term } from "../../smt/term";
 import { libraryName } from "../library";
+import { checkOperandClaims } from "../memory/claims";
 import { outcomesOf, withAddress, type Pointer } from "../memory/pointer";
 import type { Site } from "../site";
 import type { Lane } from "../values";
@@ -29,6 +30,7 @@ class Scan {
       limitOperand === undefined ? undefined : site.requireDefined(operands[limitOperand], "the length").lanes[0].bits;
     const reads = this.limit ? t.not(t.isZero(this.limit)) : t.true;
     this.pointers = operands.slice(0, count).map((operand) => machine.memory.definedPointer(site, operand, reads));
+    this.pointers.forEach((_, index) => checkOperandClaims(site, index, "read", reads));
     if (this.limit) this.limit = t.resize(this.limit, this.pointers[0].address.width);
   }
 

@@ -1,5 +1,6 @@
 import { assumeBundle } from "../attributes";
 import { callFunction } from "../calls";
+import { allocatorOf } from "../memory/allocators";
 import { fastMathFlags } from "../signature";
 import type { Site } from "../site";
 import type { Lane } from "../values";
@@ -32,6 +33,14 @@ function assume(site: Site): void {
   for (const bundle of site.operation.bundles ?? []) assumeBundle(site, bundle);
 }
 
+function call(site: Site): readonly Lane[] {
+  const { t, operation, world } = site;
+  const exact = callExactFunction(site);
+  if (operation.call!.attributes.noreturn && (exact || allocatorOf(world.rule, operation)))
+    site.ub(t.true, "noreturn: the library function returns");
+  return exact ?? passFloats(site, callFunction(site, operation.call!));
+}
+
 /** A call that has an effect of its own, which the target must keep. */
 function effect(name: string, noreturn: boolean): Definition {
   const memory = { argument: "none", inaccessible: "readwrite", other: "none" } as const;
@@ -61,8 +70,7 @@ export const controlInstructions: Record<string, Definition> = {
   call: {
     syntax: "special",
     flags: fastMathFlags,
-    run: (site): readonly Lane[] =>
-      callExactFunction(site) ?? passFloats(site, callFunction(site, site.operation.call!)),
+    run: call,
   },
   "llvm.assume": statement(assume, { syntax: "intrinsic", signature: { result: "void", operands: ["i1"] } }),
   "llvm.donothing": statement(() => undefined, { syntax: "intrinsic", signature: { result: "void", operands: [] } }),

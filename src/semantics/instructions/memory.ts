@@ -2,6 +2,7 @@ import { unsupported } from "../../ir/position";
 import { scalarOf, type Type } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import { dataByte, undefByte } from "../memory/bytes";
+import { checkOperandClaims } from "../memory/claims";
 import { advance } from "../memory/contents";
 import { allocateOnStack } from "../memory/allocation";
 import { pointerOf, spaceOf, type Pointer } from "../memory/pointer";
@@ -27,7 +28,9 @@ function spanOf(site: Site): { length: Term; active: Term } {
 function spanPointer(site: Site, index: number, { length, active }: ReturnType<typeof spanOf>): Pointer {
   const { memory } = site.machine;
   const pointer = memory.definedPointer(site, site.operands[index], active);
-  memory.checkAccess(site, pointer, length, index === 0 ? "write" : "read", active);
+  const access = index === 0 ? "write" : "read";
+  memory.checkAccess(site, pointer, length, access, active);
+  checkOperandClaims(site, index, access, active);
   return pointer;
 }
 
@@ -82,6 +85,7 @@ function eachMaskedLane<T>(
   const operand = site.operands[index];
   site.ub(anyPoison(t, site.operands[index + 1].lanes), "the mask is poison");
   const mask = site.operands[index + 1].lanes.map(({ bits }) => site.pin(bits, "once"));
+  checkOperandClaims(site, index, index === 0 ? "read" : "write", t.any(mask));
   const isScattered = operand.type.kind === "vector";
   const shared = isScattered ? undefined : memory.definedPointer(site, operand, t.any(mask));
   return mask.map((on, lane) => {

@@ -58,6 +58,13 @@ export function checkAccessClaims(site: Site, object: Term, access: "read" | "wr
   checkEffects(site, object, access, active);
 }
 
+/** What the call of a modelled function says of its access through one operand. */
+export function checkOperandClaims(site: Site, index: number, access: "read" | "write", active: Term): void {
+  const { call, operandAttributes } = site.operation;
+  if (permits(operandAttributes?.[index]?.access, access) && permits(call?.attributes.memory?.argument, access)) return;
+  site.ub(active, `the call's attributes forbid this ${access}`);
+}
+
 function checkEffects(site: Site, object: Term, access: "read" | "write", active: Term): void {
   const { t, machine } = site;
   const effects = machine.func.attributes.memory;
