@@ -64,7 +64,8 @@ export function withFlag(instruction: Instruction, flag: string, isSet: boolean)
 /** The flags that the instruction lacks and may carry, except those that only license rewrites. */
 export function missingFlags(rule: Rule, instruction: Instruction): string[] {
   const { op, type, operands } = instruction;
-  const takesFastMath = isOfKind(rule, op === "fcmp" ? operands[0].type : type, "float");
+  // LLVM 22 does not read them on a conversion from an integer.
+  const takesFastMath = !op.endsWith("itofp") && isOfKind(rule, op === "fcmp" ? operands[0].type : type, "float");
   const isFastMath = (flag: string): boolean => (fastMathFlags as readonly string[]).includes(flag);
   const possible = op in operandFlags && operands.length === 2 ? [operandFlags[op]] : instructions[op].flags;
   const legal = [...(takesFastMath ? ["nsz", "nnan", "ninf"] : []), ...possible.filter((flag) => !isFastMath(flag))];

@@ -88,8 +88,8 @@ function stemOf(name: string, source: Func): string {
 /** A test file for InstCombine, in the style of its contributor guide. */
 export async function testFile(search: Search): Promise<string> {
   const positive = await caseOf(search);
-  const reread = positive && ruleOf(textOf(positive.rule) ?? "", "ll");
-  if (!positive || !reread) return unsupported("no case of the rule could be written in LLVM IR");
+  if (!positive) return unsupported("no case was found in which the source is neither poison nor UB");
+  const reread = ruleOf(textOf(positive.rule) ?? "", "ll") ?? unsupported("LLVM IR cannot say what the rule does");
   const { source, dataLayout } = positive.rule;
   const { verdict } = await search.check(reread, 0.3);
   if (verdict === "refuted") return unsupported("LLVM IR cannot state the rule's precondition exactly");

@@ -49,7 +49,8 @@ export function vectorForm(
   second?: (literal: Value, place: number, index: number) => Value,
 ): Func | undefined {
   const code = instructionsOf(func);
-  const isScalar = ({ type }: { type: Type }): boolean => ["integer", "float", "void"].includes(type.kind);
+  const isScalar = ({ type, kind }: { type: Type; kind?: string }): boolean =>
+    kind !== "expression" && ["integer", "float", "void"].includes(type.kind);
   const goesByLane = ({ op }: Instruction): boolean =>
     instructions[op].lanewise || ["select", "freeze", "ret", "llvm.assume"].includes(op);
   const typed = [...func.parameters, ...code, ...code.flatMap(({ operands }) => operands)];
