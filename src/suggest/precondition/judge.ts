@@ -25,7 +25,7 @@ export interface Computed {
 /** Answers questions on one encoding of a rule, for parts of its input space. */
 export class Judge {
   readonly t: Terms;
-  /** True where the rule fails. If it is not `isExact`, also where only the first guess at the source's choices does. */
+  /** True where the rule fails. Unless `isExact`, also where another source choice or a licence would save it. */
   readonly violation: Term;
   readonly isExact: boolean;
   readonly variables: readonly Term[];
@@ -43,7 +43,7 @@ export class Judge {
     this.goals = goalsOf(encoding, search.options.undef === "whole", world.excuses);
     this.violation = violation(encoding, this.goals);
     const choices = world.choices.within([...obligations.map(({ holds }) => holds), ...world.excuses]);
-    this.isExact = choices.every(({ side }) => side === "target");
+    this.isExact = world.doubts.length === 0 && choices.every(({ side }) => side === "target");
     this.variables = [...symbols, ...(withInputs ? inputs : [])].flatMap(({ lanes }) => lanes);
   }
 
