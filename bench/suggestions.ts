@@ -71,7 +71,9 @@ async function flags(): Promise<void> {
       if (quick.verdict !== "refuted") continue;
       const restores = ({ suggestions }: Result): boolean => suggestions?.[0]?.rule === textOf(original);
       const result = await check(rule, { suggest: true, suggestTimeout: 1 });
-      const outcome = !restores(result) ? "not first" : restores(quick) ? "first" : "first only with --suggest";
+      const miss = async (): Promise<string> =>
+        (await check(original)).verdict === "proved" ? "not first" : "original not proved";
+      const outcome = !restores(result) ? await miss() : restores(quick) ? "first" : "first only with --suggest";
       record(outcome, rule, result);
     }
   }
@@ -115,8 +117,7 @@ async function preconditions(): Promise<void> {
     if ((await check(rule)).verdict !== "proved") continue;
     const bare = ruleOf(textOf({ ...rule, precondition: undefined }) ?? "", "opt");
     const verdict = bare && (await check(bare)).verdict;
-    const result =
-      bare && verdict === "refuted" ? await check(bare, { suggest: true }) : undefined;
+    const result = bare && verdict === "refuted" ? await check(bare, { suggest: true }) : undefined;
     let outcome = verdict === "proved" ? "needs none" : "none found";
     for (const { kind, rule: text } of result && result.ms <= 10_000 ? (result.suggestions ?? []) : []) {
       if (kind !== "precondition" || outcome === "as weak") continue;

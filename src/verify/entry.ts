@@ -16,17 +16,14 @@ async function adviceOn(
   const isAsked = options.suggest || (options.generalize && isProved);
   const suggestions = await (isAsked ? suggest : quickRepairs)(rule, result, options, hooks);
   const advice = isAsked || suggestions.length > 0 ? { suggestions } : {};
-  const notes = [...result.notes];
-  if (isAsked && suggestions.length === 0) notes.push(`The search found no ${isProved ? "improvement" : "repair"}.`);
   try {
     return {
       ...advice,
-      notes,
       ...(options.emitTests && isProved && { tests: await emitTests(rule, result, options, hooks) }),
     };
   } catch (problem) {
     if (!(problem instanceof InputProblem)) throw problem;
-    return { ...advice, notes: [...notes, `No tests were written: ${problem.message}.`] };
+    return { ...advice, notes: [...result.notes, `No tests were written: ${problem.message}.`] };
   }
 }
 

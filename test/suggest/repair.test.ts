@@ -76,9 +76,9 @@ describe("when asked", () => {
     expect(first).toMatchObject({ kind: "fill-lanes", rule: expect.not.stringContaining("poison") });
   });
 
-  it("keeps the verdict, and says so, when the time is too short for anything", async () => {
+  it("keeps the verdict when the time is too short for anything", async () => {
     const result = await resultOf(needlessFlag, { suggest: true, suggestTimeout: 1e-9 });
-    expect(result).toMatchObject({ verdict: "refuted", suggestions: [], notes: ["The search found no repair."] });
+    expect(result).toMatchObject({ verdict: "refuted", suggestions: [] });
   });
 
   it("reports its stages, and stops at a signal", async () => {

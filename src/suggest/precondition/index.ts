@@ -74,7 +74,7 @@ async function strengthOf(learner: Learner, rule: Rule, formula: Formula, share:
 /** The widest usual width that a proof which ran out of time passed with room to spare, as a precondition. */
 function widthBound(rule: Rule, { verdict, widths }: Result): Condition | undefined {
   if (verdict !== "unknown" || typeof widths !== "object") return undefined;
-  const bound = [32, 16, 8].find((width) => widths.includes(width + width / 4));
+  const bound = [32, 16, 8].find((width) => widths.includes(width === 8 ? 10 : 2 * width));
   const types = rule.openTypes.flatMap(({ wide, kinds }, index) => (!wide && kinds.includes("integer") ? [index] : []));
   const isWithin = (index: number): Condition =>
     test(compared("sle", applied("width", [valueOfOpenType(rule, index)], wideType), literal(bound!, wideType)));
