@@ -64,9 +64,19 @@ describe("no flags prove", { timeout: 200_000 }, () => {
     ["a split root", "%m = fmul FLAGS %x, %y; %r = sqrt FLAGS %m => %p = sqrt %x; %q = sqrt %y; %r = fmul %p, %q"],
     ["a new x / x", "%r = fmul FLAGS %x, %y => %o = fdiv %x, %x; %p = fmul %x, %y; %r = fmul %p, %o"],
     ["mixed bases", "%p = exp FLAGS %x; %q = exp2 FLAGS %y; %r = fmul FLAGS %p, %q => %s = fadd %x, %y; %r = exp %s"],
+    [
+      "a sign that a zero factor hides from a root",
+      "%q = fmul FLAGS %y, %y; %m = fmul FLAGS %x, %q; %s = sqrt FLAGS %m; %a = fabs %x; %r = fadd FLAGS %s, %a => %p = fmul %x, %y; %n = fmul %p, %y; %t = sqrt %n; %r = fadd %t, %x",
+    ],
     ["an overflow under ninf", regroupSum.replace("%t = fadd", "%t = fadd ninf")],
   ])("%s", async (_, rule) => {
     expect((await check(rule, "fast")).verdict).not.toBe("proved");
+  });
+
+  test("a sign that an infinite divisor hides from a root", async () => {
+    const rule =
+      "%m = fdiv FLAGS 1.0, %x; %s = sqrt FLAGS %m; %a = fabs %x; %r = fadd FLAGS %s, %a => %q = fdiv 2.0, %x; %h = fmul %q, 0.5; %t = sqrt %h; %r = fadd %t, %x";
+    expect((await check(rule, "reassoc arcp nnan nsz")).verdict).not.toBe("proved");
   });
 
   test("two calls to be one value", async () => {
@@ -83,6 +93,16 @@ describe("no flags prove", { timeout: 200_000 }, () => {
     const result = await check(rule, "reassoc nsz", { undef: "any" });
     expect(result.verdict).not.toBe("proved");
     expect(result.text).toContain("reads %x more than once");
+  });
+
+  test("a precondition on a rewritten value to hold of its new value", async () => {
+    const neverNaN = regroupSum.replace("%r = fadd %a", "%r = fadd nnan %a");
+    expect((await check(`Pre: isKnownNeverNaN(%r); ${neverNaN}`, "reassoc")).verdict).not.toBe("proved");
+    const later = "%s = fmul FLAGS %a, %b; %p = fmul FLAGS %s, %c; %n = fneg %p; %r = fadd %n, 0.0";
+    const dropsSum = `Pre: CannotBeNegativeZero(%n); ${later} => %t = fmul %b, %c; %u = fmul %a, %t; %r = fneg %u`;
+    expect((await check(dropsSum, "reassoc")).verdict).not.toBe("proved");
+    const onInput = `${regroupSum.replace("=>", "; %z = fabs %a =>")}; %z = fabs nnan %a`;
+    expect((await check(`Pre: hasOneUse(%r) && isKnownNeverNaN(%a); ${onInput}`, "reassoc")).verdict).toBe("proved");
   });
 
   test("a rule whose precondition asks about the flags of a rewritten instruction", async () => {

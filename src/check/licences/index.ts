@@ -1,6 +1,4 @@
 import type { Func } from "../../ir/code";
-import type { Condition } from "../../ir/rule";
-import { boolean } from "../../ir/types";
 import { instructionsOf, mapInstructions } from "../../ir/walk";
 import { isLicence } from "../../semantics/licences";
 import { World } from "../../semantics/world";
@@ -11,6 +9,7 @@ import type { Prover } from "../prover";
 import { gainedLicence } from "./gains";
 import { nameOf } from "./graph";
 import { lacking, plan, type Plan } from "./plan";
+import { preconditionAfter } from "./precondition";
 
 /** Decides under IEEE arithmetic, where no licence has a meaning. */
 type Strictly = (task: Task, prover: Prover) => Promise<Decision>;
@@ -29,18 +28,6 @@ function whatIsMissing({ steps }: Plan): string | undefined {
     return fault ? [`the target computes ${nameOf(step.source)} in a way that is equal as algebra, but ${fault}`] : [];
   });
   return faults.join("; ") || undefined;
-}
-
-/** A condition with its tests of flags answered, since a rewritten instruction no longer carries its own. */
-function withFlagsKnown(condition: Condition, source: Func): Condition {
-  if (condition.kind === "test") return condition;
-  if (condition.kind === "not") return { kind: "not", part: withFlagsKnown(condition.part, source) };
-  if (condition.kind !== "flag")
-    return { ...condition, parts: condition.parts.map((part) => withFlagsKnown(part, source)) };
-  const holds = instructionsOf(source).some(
-    ({ result, flags }) => result === condition.register && flags.includes(condition.flag),
-  );
-  return { kind: "test", value: { kind: "integer", type: boolean, value: holds ? 1n : 0n } };
 }
 
 /** Decides one task in the light of the licences to rewrite. docs/fast-math.md gives the criterion. */
@@ -84,13 +71,13 @@ class Licensing {
   }
 
   /** Checks the rewritten source against the target. Its licences are spent, so they cast no doubt. */
-  private follow({ guarded }: Plan, prover: Prover): Promise<Decision> {
+  private follow({ steps, guarded }: Plan, prover: Prover): Promise<Decision> {
     const source = mapInstructions(guarded, (each) => ({
       ...each,
       flags: each.flags.filter((flag) => !isLicence(flag)),
     }));
     const { rule } = this.task;
-    const precondition = rule.precondition && withFlagsKnown(rule.precondition, rule.source);
+    const precondition = preconditionAfter(steps, rule);
     return this.strictly({ ...this.task, rule: { ...rule, source, precondition } }, prover);
   }
 

@@ -34,12 +34,19 @@ function rootsAreDefined(before: NormalForm, after: NormalForm): boolean {
   return after.radicands.every((radicand) => products.some((parts) => factors(parts.flat()) === factors([radicand])));
 }
 
+/**
+ * Under `nnan`, a value whose root is taken is not negative. That fails beside another factor, which may be zero, and
+ * for a divisor, which may be infinite: the root of -0.0 is no NaN.
+ */
+function notNegative({ signs, powers }: NormalForm["radicands"][number]): string[] {
+  return powers.size === 1 ? [...signs].filter((name) => powers.get(name)?.sign === 1) : [];
+}
+
 /** The flags beside `reassoc` that it takes to call the expressions equal, or undefined if none do. */
 function equate(source: Expression, target: Expression): string[] | undefined {
   const [before, after] = [new NormalForm(source), new NormalForm(target)];
   if (before.text !== after.text) {
-    // Under `nnan`, a value whose root is taken is not negative.
-    const positive = new Set(before.radicands.flatMap(({ signs }) => (signs.size === 1 ? [...signs] : [])));
+    const positive = new Set(before.radicands.flatMap(notNegative));
     if (positive.size === 0 || new NormalForm(source, positive).text !== new NormalForm(target, positive).text)
       return undefined;
   }
