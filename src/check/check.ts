@@ -6,7 +6,7 @@ import type { CheckHooks, CheckOptions } from "./options";
 import { Prover } from "./prover";
 import type { Result } from "./result";
 import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
-import { lift, placedAt } from "./widths/lift";
+import { lift, placedAt, type Lifted } from "./widths/lift";
 
 const usesMinnum = (rule: Rule): boolean =>
   [rule.source, rule.target]
@@ -53,15 +53,32 @@ async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Pr
   return options.crossCheck ? crossChecked(rule, options, forward, newProver()) : forward;
 }
 
+/** A vector is lifted as one lane, which proves too little where the lanes share one reading of an undef condition. */
+async function liftedFinding(
+  rule: Rule,
+  lifted: Lifted,
+  options: CheckOptions,
+  newProver: () => Prover,
+): Promise<Finding> {
+  const finding = await findingFor(lifted.rule, options, newProver);
+  if (finding.verdict === "proved" && lifted.sharesCondition) {
+    const asWritten = await findingFor(rule, options, newProver);
+    const note = "The lifted rule holds, but has only one lane. This is about the rule as written.";
+    if (asWritten.verdict !== "proved") return { ...asWritten, notes: [note, ...(asWritten.notes ?? [])] };
+  }
+  return placedAt(finding, rule.at);
+}
+
 /** Decides a rule. It throws only if it is aborted. */
 export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckHooks = {}): Promise<Result> {
   const start = performance.now();
   const engines: Record<string, number> = {};
   let finding: Finding;
-  let lifted: ReturnType<typeof lift> | undefined;
+  let lifted: Lifted | undefined;
   try {
     if (options.allWidths) lifted = lift(rule);
-    finding = await findingFor(lifted?.rule ?? rule, options, () => proverFor(options, hooks, engines));
+    const newProver = (): Prover => proverFor(options, hooks, engines);
+    finding = await (lifted ? liftedFinding(rule, lifted, options, newProver) : findingFor(rule, options, newProver));
   } catch (problem) {
     hooks.signal?.throwIfAborted();
     finding =
@@ -79,7 +96,7 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
     notes: [],
     minnum,
     lifted: lifted?.text,
-    ...(lifted ? placedAt(finding, at) : finding),
+    ...finding,
     engines,
     ms: performance.now() - start,
   };

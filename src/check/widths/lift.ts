@@ -129,11 +129,21 @@ export function placedAt<T>(data: T, at: Rule["at"]): T {
   return Object.fromEntries(entries) as T;
 }
 
+export interface Lifted {
+  readonly rule: Rule;
+  readonly text: string;
+  /** Whether one condition selects for all lanes in the source, which the lifted rule does not show. */
+  readonly sharesCondition: boolean;
+}
+
+const selectsWholeVector = ({ op, type, operands }: Operation): boolean =>
+  op === "select" && type.kind === "vector" && operands[0].type.kind !== "vector";
+
 /**
  * The rule with every integer type but `i1` left open, and its text. The rule is read from that text, so what is
  * printed is what is checked. `.opt` cannot say `noundef`: the text names such inputs in a comment.
  */
-export function lift(rule: Rule): { readonly rule: Rule; readonly text: string } {
+export function lift(rule: Rule): Lifted {
   const { source, target, precondition, at } = rule;
   const printed = printOptRule({
     ...rule,
@@ -152,5 +162,5 @@ export function lift(rule: Rule): { readonly rule: Rule; readonly text: string }
   });
   const lifted = { ...entry.rule, name: rule.name, source: withNoundef(entry.rule.source) };
   const comment = defined.length > 0 ? `; noundef: ${defined.map((name) => `%${name}`).join(", ")}\n` : "";
-  return { rule: lifted, text: comment + printed };
+  return { rule: lifted, text: comment + printed, sharesCondition: instructionsOf(source).some(selectsWholeVector) };
 }

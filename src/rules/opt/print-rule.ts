@@ -123,6 +123,7 @@ function refuseInexpressible(side: Func, rule: Rule): void {
     ]),
     {
       denormal: side.attributes.denormal ?? side.attributes.denormalFloat32,
+      noreturn: side.attributes.noreturn,
       vscale_range: side.attributes.vscaleRange,
     },
   ];

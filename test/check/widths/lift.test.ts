@@ -65,3 +65,24 @@ test.each([
 ])("refuses what cannot be lifted: %s, %s", async (parameters, body) => {
   expect((await pair(parameters, body, body)).verdict).toBe("unsupported");
 });
+
+test("a promise that the target never returns is not dropped", async () => {
+  const text = "define i8 @src(i8 %x) {; ret i8 %x; }; define i8 @tgt(i8 %x) noreturn {; ret i8 %x; }";
+  expect(await lifted(text, "a.ll")).toMatchObject({
+    verdict: "unsupported",
+    message: expect.stringMatching(/noreturn/),
+  });
+});
+
+test("one lane does not stand for lanes that share an undef condition", async () => {
+  const type = "<2 x i8>";
+  const either = `%r = select i1 undef, ${type} %x, ${type} %y; ret ${type} %r`;
+  const least = `%r = call ${type} @llvm.umin.v2i8(${type} %x, ${type} %y); ret ${type} %r`;
+  const parameters = `${type} noundef %x, ${type} noundef %y`;
+  expect((await pair(parameters, either, least, type)).verdict).toBe("refuted");
+  expect((await pair(parameters, either, `ret ${type} %y`, type)).widths).toBe("all");
+});
+
+test("a concrete rule that fails only above i64 is refuted when lifted", async () => {
+  expect((await pair("i128 %x", "%r = shl i128 %x, 100; ret i128 %r", "ret i128 0", "i128")).verdict).toBe("refuted");
+});
