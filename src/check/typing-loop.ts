@@ -149,7 +149,8 @@ export class TypingLoop {
   /** The finding for a rule that holds throughout the scope, at every `vscale` that was tried. */
   conclude({ scope, widths }: Pick<Finding, "scope" | "widths">): Finding {
     const { vacuity, vscales, rule } = this;
-    if (vacuity === "precondition") illFormed("the precondition holds at no typing", rule.at);
+    if (vacuity === "precondition")
+      illFormed(`the precondition holds at no typing${scope && widths !== "all" ? ` within ${scope}` : ""}`, rule.at);
     if (vacuity === "ub" && this.options.failSourceUb) illFormed("the source always has undefined behaviour", rule.at);
     const notes = vacuity ? [vacuityNotes[vacuity]] : [];
     const licences = this.licences.size > 0 ? [...this.licences] : undefined;

@@ -6,7 +6,7 @@ import { bitLength } from "../smt/bits";
 
 /** What a typing must meet, beside the rule's constraints, for every literal and `width()` to fit its type. */
 export interface TypeDemands {
-  /** For each open type, the least width that its integer literals need. */
+  /** For each open type, the least width that its integer literals and its instructions need. */
   readonly leastWidths: readonly number[];
   /** For each open type, what its width must be a multiple of: 16 for `bswap`, and otherwise 1. */
   readonly multiples: readonly number[];
@@ -40,14 +40,16 @@ export const instructionsOf = (side: Func): Operation[] => side.blocks.flatMap((
 export function typeDemands(rule: Rule): TypeDemands {
   const leastWidths = rule.openTypes.map(() => 1);
   const multiples = rule.openTypes.map(() => 1);
-  const noteMultiple = ({ op, type }: Operation): void => {
-    const [scalar, multiple] = [scalarOf(type), instructions[op].signature?.widthMultiple];
-    if (multiple && scalar.kind === "open") multiples[scalar.index] = multiple;
+  const noteSignature = ({ op, type }: Operation): void => {
+    const [scalar, { widthMultiple, leastWidth = 1 } = {}] = [scalarOf(type), instructions[op].signature];
+    if (scalar.kind !== "open") return;
+    if (widthMultiple) multiples[scalar.index] = widthMultiple;
+    leastWidths[scalar.index] = Math.max(leastWidths[scalar.index], leastWidth);
   };
   const widthValues = new Map<string, TypeDemands["widthValues"][number]>();
   const visit = (value: Value): void => {
     const holder = scalarOf(value.type);
-    if (value.kind === "expression") noteMultiple(value.operation);
+    if (value.kind === "expression") noteSignature(value.operation);
     if (value.kind === "integer" && holder.kind === "open") {
       leastWidths[holder.index] = Math.max(leastWidths[holder.index], leastWidthFor(value.value));
     } else if (value.kind === "expression" && value.operation.op === "width") {
@@ -57,7 +59,7 @@ export function typeDemands(rule: Rule): TypeDemands {
     }
   };
   for (const instruction of [...instructionsOf(rule.source), ...instructionsOf(rule.target)]) {
-    noteMultiple(instruction);
+    noteSignature(instruction);
     for (const operand of instruction.operands) visitValue(operand, visit);
   }
   for (const test of testsOf(rule.precondition)) visitValue(test, visit);

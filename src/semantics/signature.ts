@@ -32,6 +32,8 @@ export interface Signature {
   readonly size?: "wider" | "narrower" | "sameSize";
   /** The result's scalar width must be a multiple of this. */
   readonly widthMultiple?: number;
+  /** The result's scalar width must be at least this. */
+  readonly leastWidth?: number;
   /** The operands that must be literals. */
   readonly immediates?: readonly number[];
 }

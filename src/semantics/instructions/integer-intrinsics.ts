@@ -120,7 +120,7 @@ function family(prefix: "s" | "u"): Record<string, Definition> {
     "div.fix": fixedPoint("div", signed, false),
     "div.fix.sat": fixedPoint("div", signed, true),
     cmp: intrinsic(
-      { result: "int2", operands: ["int", "int"] },
+      { result: "int2", operands: ["int", "int"], leastWidth: 2 },
       {
         value: (t, [a, b], { width }) =>
           t.ite(t[`${prefix}lt`](a, b), t.ones(width), t.ite(t.eq(a, b), t.zero(width), t.one(width))),

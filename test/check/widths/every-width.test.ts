@@ -31,6 +31,7 @@ describe("proves for every width", () => {
     "%a = zext %x; %b = zext %a; %c = zext %b; %d = zext %c; %r = zext %d; =>; %r = zext %x",
     "Pre: isPowerOf2(C); %r = mul %x, C; =>; %r = shl %x, log2(C)",
     "Pre: isPowerOf2(C); %a = and %x, C; %r = lshr %a, log2(C); =>; %c = icmp ne %a, 0; %r = select %c, 1, 0",
+    "%a = scmp %x, %y; %r = icmp eq %a, 1; =>; %r = icmp sgt %x, %y",
     "%r = xor %x, undef; =>; %r = 1",
     "%f = freeze %x; %r = add %f, %f; =>; %g = freeze %x; %r = mul %g, 2",
     "Pre: width(%x) > 70; %r = add %x, 0; =>; %r = %x",
@@ -73,6 +74,8 @@ test("poison, flags and undef count", async () => {
 test("a proof that says nothing is reported as with any other", async () => {
   expect((await check("Pre: C u< 0; %r = add %x, C; =>; %r = %x")).message).toMatch(/holds at no typing/);
   expect((await check("Pre: C * C == 2; %r = add %x, C; =>; %r = add C, %x")).verdict).toBe("error");
+  const beyond = await check("Pre: width(%x) * width(%x) == 10000; %r = add %x, 1; =>; %r = %x");
+  expect(beyond.message).toMatch(/no typing within i1 to i64/);
   expect((await check("%r = udiv %x, 0; =>; %r = %x")).notes.join()).toMatch(/undefined behaviour/);
   expect((await check("%r = shl %x, width(%x); =>; %r = %x")).notes.join()).toMatch(/poison/);
 });
