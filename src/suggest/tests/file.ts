@@ -92,7 +92,7 @@ export async function testFile(search: Search): Promise<string> {
   const reread = ruleOf(textOf(positive.rule) ?? "", "ll") ?? unsupported("LLVM IR cannot say what the rule does");
   const { source, dataLayout } = positive.rule;
   const { verdict } = await search.check(reread, 0.3);
-  if (verdict === "refuted") return unsupported("LLVM IR cannot state the rule's precondition exactly");
+  if (verdict === "refuted") return unsupported("the rule does not hold once it is written in LLVM IR");
   const all = [
     ...tests("", source, ...becomes(positive.rule)),
     ...commutedForms(source)
