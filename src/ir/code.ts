@@ -102,7 +102,7 @@ export interface Global {
   readonly align?: number;
   /** `extern_weak`. */
   readonly mayBeNull?: boolean;
-  /** `unnamed_addr`: it may share its address with another global. */
+  /** `unnamed_addr`, or a weak linkage: it may share its address with another global. */
   readonly mergeable?: boolean;
 }
 

@@ -14,7 +14,8 @@ export function* valuesIn(value: Value): Generator<Value> {
 /** The operation, then the constant expressions inside it. */
 export function* operationsIn(operation: Operation): Generator<Operation> {
   yield operation;
-  for (const operand of operation.operands) yield* expressionsIn(operand);
+  for (const { operands } of [operation, ...(operation.bundles ?? [])])
+    for (const operand of operands) yield* expressionsIn(operand);
 }
 
 export function* expressionsIn(value: Value): Generator<Operation> {

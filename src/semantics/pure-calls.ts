@@ -4,7 +4,7 @@ import type { Machine } from "./machine";
 import { accessesOf } from "./memory/claims";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import { selectLane, type Datum, type Lane } from "./values";
+import { anyPoison, selectLane, type Datum, type Lane } from "./values";
 
 const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
 
@@ -19,6 +19,14 @@ function allRefine({ t, world }: Site, source: readonly Datum[], target: readonl
   return t.all(source.flatMap((value, i) => world.refines(value, target[i])));
 }
 
+const areEqual = (site: Site, a: readonly Datum[], b: readonly Datum[]): Term =>
+  site.t.and(allRefine(site, a, b), allRefine(site, b, a));
+
+const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }) => value);
+
+const earlierAlike = ({ machine }: Site, { shape }: UnkeyedCall): CallRecord[] =>
+  machine.calls.filter((each) => each.pure && each.shape === shape);
+
 /** Whether nothing that the later call can read has changed since the earlier one, on the same side. */
 function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term {
   const copies = later.site.operation.operandAttributes?.some(({ byval }) => byval);
@@ -30,16 +38,33 @@ function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): 
   return t.and(t.eq(earlier.state.calls, later.state.calls), t.not(t.any(changes)));
 }
 
+/** A callee may resolve poison in another way each time. */
+function repeatsItself({ t, world, machine, label }: Site, given: readonly Datum[]): Term {
+  const poison = anyPoison(
+    t,
+    given.flatMap(({ lanes }) => lanes),
+  );
+  if (poison === t.false) return t.true;
+  const choice = {
+    side: machine.side,
+    kind: "call",
+    timing: "settled",
+    trail: [label],
+    hints: [t.true, t.false],
+  } as const;
+  return t.implies(poison, world.choices.add({ ...choice, variable: t.variable("repeats", 1) }));
+}
+
 /** The key of an equal earlier call of the same side, or else a new one. */
 export function ownKey(site: Site, call: UnkeyedCall): Term {
   const { t, machine } = site;
   const number = machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0);
-  const earlier = machine.calls.filter((each) => each.pure && each.shape === call.shape);
+  const earlier = earlierAlike(site, call);
   return earlier.reduceRight(
     (rest, other) => {
       const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
       return t.ite(
-        t.all([allRefine(site, a, b), allRefine(site, b, a), nothingChanged(site, other, call)]),
+        t.all([areEqual(site, a, b), repeatsItself(site, b), nothingChanged(site, other, call)]),
         other.key,
         rest,
       );
@@ -52,6 +77,14 @@ export function ownKey(site: Site, call: UnkeyedCall): Term {
 export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
   const { t, world, machine } = site;
   const candidates = machine.source.calls.filter((each) => mayReplace(each, call));
+  // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
+  const taken = earlierAlike(site, call).map((other) => ({
+    key: other.key,
+    when: t.and(
+      other.state.reached,
+      t.not(t.and(areEqual(site, givenTo(other), givenTo(call)), nothingChanged(site, other, call))),
+    ),
+  }));
   const options = candidates
     .map((each) => {
       const memory = seenMemory(each, call);
@@ -61,11 +94,8 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
       const fits = t.all([
         t.boolean(!isUnsure),
         speculatable ? t.true : each.state.reached,
-        allRefine(
-          site,
-          settledArguments(site, each),
-          argumentsOf(call).map(({ value }) => value),
-        ),
+        allRefine(site, settledArguments(site, each), givenTo(call)),
+        ...taken.map(({ key, when }) => t.not(t.and(when, t.eq(key, each.key)))),
         readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
         ...memory.map(({ holds }) => holds),
       ]);

@@ -173,3 +173,51 @@ describe("what a callee sees of a stack object", () => {
     ["may not be left undef", "refuted", pair("void ()", filled(3), filled(2), module)],
   ]);
 });
+
+describe("one pure call of the source has one result", () => {
+  const pure = "declare noundef i8 @pure(i8) memory(none) willreturn nounwind";
+  const difference = (a, b) =>
+    `%a = call i8 @pure(i8 ${a}) | %b = call i8 @pure(i8 ${b}) | %r = sub i8 %a, %b | ret i8 %r`;
+  const once = (argument) => pair("i8 ()", `call i8 @pure(i8 ${argument}) | ret i8 0`, difference(0, 1), pure);
+  const ofSums = (flag) => `%s = add ${flag} i8 %x, 9 | %t = add ${flag} i8 %y, 9 | ${difference("%s", "%t")}`;
+  verdicts([
+    ["given poison", "refuted", once("poison")],
+    ["given undef", "refuted", once("undef")],
+    ["two calls whose poison is refined", "proved", pair("i8 (i8 %x, i8 %y)", ofSums("nsw"), ofSums(""), pure)],
+    ["two calls kept", "proved", pair("i8 (i8 %x)", difference("%x", "%x"), difference("%x", "%x"), pure)],
+    ["two calls merged", "proved", pair("i8 (i8 %x)", difference("%x", "%x"), "call i8 @pure(i8 %x) | ret i8 0", pure)],
+  ]);
+});
+
+describe("what the machine and the linker decide", () => {
+  const distinct = (linkage) =>
+    pair(
+      "i1 ()",
+      "%c = icmp eq ptr @a, @b | ret i1 %c",
+      "ret i1 false",
+      `@a = ${linkage} global i8 0 | @b = global i8 0`,
+    );
+  const vscale = "ptrtoint (ptr getelementptr (<vscale x 1 x i8>, ptr null, i64 1) to i64)";
+  const aligned = `call void @llvm.assume(i1 true) ["align"(ptr %p, i64 ${vscale})] | ret void`;
+  verdicts([
+    ["two globals lie apart", "proved", distinct("")],
+    ["a weak one may be an alias", "refuted", distinct("weak")],
+    ["vscale inside a bundle", "refuted", pair("void (ptr noundef %p)", "ret void", aligned)],
+  ]);
+});
+
+describe("a load from a constant", () => {
+  const table = "@t = constant [2 x i8] [i8 5, i8 5]";
+  const load = "%q = getelementptr [2 x i8], ptr @t, i64 0, i64 %i | %v = load i8, ptr %q | ret i8 %v";
+  verdicts([
+    ["survives the cross-check", "proved", pair("i8 (i64 %i)", load, "ret i8 5", table), { crossCheck: true }],
+  ]);
+});
+
+describe("a power of a signaling NaN may be NaN", () => {
+  const power = "%r = call half @llvm.pow(half %x, half 0.0) | ret half %r";
+  verdicts([
+    ["folded to one", "proved", pair("half (half %x)", power, "ret half 1.0")],
+    ["made from one", "unsupported", pair("half (half noundef %x)", "ret half 1.0", power)],
+  ]);
+});

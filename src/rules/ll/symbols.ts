@@ -12,6 +12,9 @@ import type { AttributeSyntax, HeaderSyntax, VariableSyntax } from "./syntax";
 import { isScalable, pointer, readAddressSpace, readSizedType, readType } from "./types";
 import { readConstant } from "./values";
 
+/** The linker may merge such a symbol with another, or replace it by an alias of one. */
+const mayShareAddress = ["unnamed_addr", "weak", "linkonce", "common", "extern_weak"];
+
 /** What a name that starts with `@` stands for. */
 export type ModuleSymbol =
   | { readonly kind: "function"; readonly space: number; readonly syntax: HeaderSyntax }
@@ -69,7 +72,7 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
     space: symbol.space,
     ...(align && { align: readAlignment(module, align) }),
     ...(named(attributes, "extern_weak") && { mayBeNull: true }),
-    ...(named(attributes, "unnamed_addr") && { mergeable: true }),
+    ...(mayShareAddress.some((word) => named(attributes, word)) && { mergeable: true }),
   };
   if (symbol.kind === "function") return { global: { ...common, constant: true }, reaches: [] };
 

@@ -27,7 +27,12 @@ function libraryFunction(cases: Cases, description: Omit<Description, "flags"> =
       };
       const all = cases(f, [...floats, ...operands.slice(floatCount)], unknown);
       const special = all.slice(0, -1) as [Term, Term][];
-      return special.reduceRight((rest, [when, value]) => t.ite(when, value, rest), all.at(-1) as Term);
+      const result = special.reduceRight((rest, [when, value]) => t.ite(when, value, rest), all.at(-1) as Term);
+      if (operands.length === 1) return result;
+      // A power may be 1 for a quiet NaN. A signaling one may act as quiet, or give NaN.
+      const signaling = t.any(floats.map((each) => f.isSignaling(each)));
+      if (signaling === t.false || site.has("nnan")) return result;
+      return t.ite(t.and(signaling, site.choose(1, { kind: "signaling", about: floats })), f.defaultNaN(), result);
     };
     return arithmetic(compute)(lane, operands.slice(0, floatCount), site);
   });

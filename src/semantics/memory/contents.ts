@@ -120,7 +120,10 @@ export class Contents {
     const cases: [Term, Lane][] = [];
     for (const known of this.objects.known) {
       // A pointer from outside may point into a constant too. Not knowing its bytes there only makes proofs harder.
-      const is = known.kind === "global" && !named.has(known.id) ? t.false : t.eq(location.object, known.id);
+      const isUnnamed = known.kind === "global" && !named.has(known.id);
+      if (isUnnamed && known.global!.initializer)
+        site.doubt("machine", `a pointer from outside may point into ${known.name}`, t.eq(location.object, known.id));
+      const is = isUnnamed ? t.false : t.eq(location.object, known.id);
       const byte = is === t.false ? undefined : this.initialOf(site, known, location);
       if (byte && is === t.true) return byte;
       if (byte) cases.push([is, byte]);

@@ -23,6 +23,8 @@ export const spaceOf = (type: Type): number => (scalarOf(type) as PointerType).s
 
 /** Selects the bits inside each `ite`, so that the objects that a pointer may have stay in sight. */
 function slice(t: Terms, bits: Term, low: number, width: number, done = new Map<Term, Term>()): Term {
+  // The object stays in sight with rewriting off too.
+  if (bits.op === "concat" && low === bits.args[1].width && width === bits.args[0].width) return bits.args[0];
   if (bits.op !== "ite") return t.extract(bits, low, width);
   const [condition, a, b] = bits.args;
   if (!done.has(bits)) done.set(bits, t.ite(condition, slice(t, a, low, width, done), slice(t, b, low, width, done)));
