@@ -70,9 +70,10 @@ export class FunctionElimination {
   }
 
   /** Whether some function may be applied twice to the same values. */
-  mayCollide(): boolean {
+  mayCollide(clock: Clock): boolean {
     const calls = new Map<string, Call[]>();
     for (const [{ name, args }, result] of this.results) {
+      checkClock(clock);
       const call = callOf(args, result);
       if (calls.get(name)?.some((earlier) => !surelyDiffer(call, earlier))) return true;
       append(calls, name, call);

@@ -8,14 +8,12 @@ export type Rung = readonly [
   budget: number,
 ];
 
-/** Enough for most queries, and under a millisecond for the others. */
-export const quickRungs: readonly Rung[] = [
+/** Enough for most queries, and about a millisecond for the others. */
+export const firstRungs: readonly Rung[] = [
   ["diagrams", 8_000],
   ["testing", 24],
+  ["narrowed", 60_000],
 ];
-
-/** The checker's searches ask many queries that have solutions, and this finds most that testing misses. */
-export const firstRungs: readonly Rung[] = [...quickRungs, ["narrowed", 60_000]];
 
 /** What follows, in stages that each cost some five times the one before. */
 export const stages: readonly (readonly Rung[])[] = [
@@ -45,8 +43,6 @@ export const stages: readonly (readonly Rung[])[] = [
     ["diagrams", 2_000_000],
   ],
 ];
-
-export const cheapRungs = stages[0];
 
 export const allows = (options: SolveOptions, engine: Engine): boolean => options.engines?.includes(engine) ?? true;
 

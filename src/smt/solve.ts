@@ -1,7 +1,7 @@
 import { WordReasoning } from "./abstraction";
 import { isCostly, isLargeAsGates } from "./abstraction/opaque";
 import { append } from "./arrays";
-import { checkClock, pause, stopped } from "./budget";
+import { checkClock, draw, pause, stopped } from "./budget";
 import { decideAbstractly, invitesAbstraction } from "./float/abstraction";
 import { FunctionElimination } from "./functions";
 import { allows, climb, firstRungs, stages, type Rung } from "./ladder";
@@ -25,10 +25,6 @@ const STAGE_COSTS = { plain: [40, 200], quantified: [10] };
 
 const isApplication = ({ op }: Term): boolean => op === "apply";
 
-function draw({ allowance }: SolveOptions, queries: number): void {
-  if (allowance && (allowance.queries -= queries) < 0) throw stopped;
-}
-
 /** Decides a query with the cheapest engine that can. The answer depends on nothing else, the deadline aside. */
 export async function solve(query: Query, options: SolveOptions): Promise<Answer> {
   try {
@@ -45,6 +41,7 @@ export async function solve(query: Query, options: SolveOptions): Promise<Answer
   }
 }
 
+/** Tries the first rungs, and then splits the query if it can. */
 async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, rungs = firstRungs): Attempt {
   const { t, formula } = query;
   if (formula === t.false) return { status: "unsat", engine: "terms" };
@@ -78,6 +75,7 @@ async function* attempt(query: Query, options: SolveOptions, maySplit: boolean, 
   );
 }
 
+/** Large products and quotients wait for word-level reasoning before they become gates. */
 async function tryQuickly(
   query: Required<Query>,
   terms: Term[],
@@ -113,6 +111,7 @@ async function* attemptSimplified(
   return answer.status === "sat" ? { ...answer, model: simplified.complete(answer.model) } : answer;
 }
 
+/** Word-level reasoning and the bit-level engines take turns, with more work each time. */
 async function* attemptInStages(
   { forWords }: Simplified,
   problem: Problem,
@@ -137,7 +136,7 @@ async function* attemptInStages(
       return smaller.status !== "unknown" && smaller.engine === "terms" ? { ...smaller, engine: "diagrams" } : smaller;
     }
     yield;
-    if (rungs !== stages[0]) await pause(options);
+    if (stage > 0) await pause(options);
   }
   return lastRung({ t, formula, forall }, options);
 }
@@ -158,7 +157,7 @@ function dependents(terms: readonly Term[], variables: readonly Term[]): Term[] 
 async function* attemptWithFunctions(query: Required<Query>, terms: Term[], options: SolveOptions): Attempt {
   const { t, forall } = query;
   const functions = new FunctionElimination(t, terms);
-  if (functions.mayCollide()) {
+  if (functions.mayCollide(options)) {
     const { value } = await attemptSimplified({ t, formula: functions.loose(), forall }, options).next();
     const answer = value && confirmLoose(query, functions, value);
     if (answer) return answer;

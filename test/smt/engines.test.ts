@@ -8,7 +8,6 @@ import { allModels, binaryOps, linearOps, predicateOps, RandomTerms, unaryOps } 
 
 const using = (...engines) => ({ deadline: Infinity, engines: engines.length > 0 ? engines : undefined });
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
-const SLOW = 120_000;
 
 /** A conjunction, so that about half have no solution. */
 function randomFormula(seed, options, rewriting = seed % 2 === 0) {
@@ -28,20 +27,16 @@ describe("against trying every value", () => {
     ["sat", 400],
     ["enumeration", 400],
     ["z3", 60],
-  ])(
-    "%s decides random formulas",
-    async (engine, count) => {
-      const seen = new Set();
-      for (const seed of seeds(count)) {
-        const query = randomFormula(seed, tiny);
-        const { status } = await solve(query, using(engine));
-        expect(status, `seed ${seed}`).toBe(bruteForce(query.formula));
-        seen.add(status);
-      }
-      expect(seen.size).toBe(2);
-    },
-    SLOW,
-  );
+  ])("%s decides random formulas", async (engine, count) => {
+    const seen = new Set();
+    for (const seed of seeds(count)) {
+      const query = randomFormula(seed, tiny);
+      const { status } = await solve(query, using(engine));
+      expect(status, `seed ${seed}`).toBe(bruteForce(query.formula));
+      seen.add(status);
+    }
+    expect(seen.size).toBe(2);
+  });
 
   it("testing finds solutions and proves nothing", async () => {
     for (const seed of seeds(60)) {
@@ -54,22 +49,18 @@ describe("against trying every value", () => {
   it.each([
     ["diagrams", 300],
     ["z3", 30],
-  ])(
-    "%s decides quantified formulas",
-    async (engine, count) => {
-      for (const seed of seeds(count)) {
-        const t = new Terms(seed % 2 === 0);
-        const source = new RandomTerms(t, seed, { widths: [2, 3], variables: 1 });
-        const formula = t.ne(source.term(3, 3), source.term(3, 2));
-        const [free, bound] = source.variables;
-        const always = (model) => [...allModels([bound])].every((each) => model.with(each.variables).holds(formula));
-        const answer = await solve({ t, formula, forall: [bound] }, using(engine));
-        expect(answer.status, `seed ${seed}`).toBe([...allModels([free])].some(always) ? "sat" : "unsat");
-        if (answer.status === "sat") expect(always(answer.model)).toBe(true);
-      }
-    },
-    SLOW,
-  );
+  ])("%s decides quantified formulas", async (engine, count) => {
+    for (const seed of seeds(count)) {
+      const t = new Terms(seed % 2 === 0);
+      const source = new RandomTerms(t, seed, { widths: [2, 3], variables: 1 });
+      const formula = t.ne(source.term(3, 3), source.term(3, 2));
+      const [free, bound] = source.variables;
+      const always = (model) => [...allModels([bound])].every((each) => model.with(each.variables).holds(formula));
+      const answer = await solve({ t, formula, forall: [bound] }, using(engine));
+      expect(answer.status, `seed ${seed}`).toBe([...allModels([free])].some(always) ? "sat" : "unsat");
+      if (answer.status === "sat") expect(always(answer.model)).toBe(true);
+    }
+  });
 });
 
 describe("against Z3", () => {
@@ -77,19 +68,15 @@ describe("against Z3", () => {
     ["products", { widths: [1, 5, 7], variables: 1 }, ["diagrams", "sat", "enumeration"]],
     ["wide words", { widths: [1, 16, 33], binary: linearOps }, ["sat"]],
     ["functions", { widths: [2, 1, 3], functions: true }, ["diagrams", "sat"]],
-  ])(
-    "each engine and the whole ladder agree on %s",
-    async (_, options, engines) => {
-      for (const seed of seeds(40)) {
-        const { status } = await solve(randomFormula(seed, options, false), using("z3"));
-        expect(status).not.toBe("unknown");
-        for (const allowed of [...engines.map((engine) => using(engine)), using()]) {
-          expect((await solve(randomFormula(seed, options), allowed)).status, `seed ${seed}`).toBe(status);
-        }
+  ])("each engine and the whole ladder agree on %s", async (_, options, engines) => {
+    for (const seed of seeds(40)) {
+      const { status } = await solve(randomFormula(seed, options, false), using("z3"));
+      expect(status).not.toBe("unknown");
+      for (const allowed of [...engines.map((engine) => using(engine)), using()]) {
+        expect((await solve(randomFormula(seed, options), allowed)).status, `seed ${seed}`).toBe(status);
       }
-    },
-    SLOW,
-  );
+    }
+  });
 });
 
 describe("cases of shift amounts", () => {
@@ -121,17 +108,13 @@ describe("cases of shift amounts", () => {
   });
 });
 
-it.each([...unaryOps, ...binaryOps, ...predicateOps])(
-  "Z3 reads %s as terms mean it, at widths 1 to 3",
-  async (op) => {
-    const t = new Terms(false);
-    const differences = [1, 2, 3].flatMap((width) => {
-      const args = (unaryOps.includes(op) ? ["x"] : ["x", "y"]).map((name) => t.variable(name, width));
-      const term = t.make(op, predicateOps.includes(op) ? 1 : width, args);
-      const hasValue = (model) => (each) => t.eq(each, t.constant(model.value(each), each.width));
-      return [...allModels(args)].map((model) => t.and(t.all(args.map(hasValue(model))), t.not(hasValue(model)(term))));
-    });
-    expect((await solve({ t, formula: t.any(differences) }, using("z3"))).status).toBe("unsat");
-  },
-  SLOW,
-);
+it.each([...unaryOps, ...binaryOps, ...predicateOps])("Z3 reads %s as terms mean it, at widths 1 to 3", async (op) => {
+  const t = new Terms(false);
+  const differences = [1, 2, 3].flatMap((width) => {
+    const args = (unaryOps.includes(op) ? ["x"] : ["x", "y"]).map((name) => t.variable(name, width));
+    const term = t.make(op, predicateOps.includes(op) ? 1 : width, args);
+    const hasValue = (model) => (each) => t.eq(each, t.constant(model.value(each), each.width));
+    return [...allModels(args)].map((model) => t.and(t.all(args.map(hasValue(model))), t.not(hasValue(model)(term))));
+  });
+  expect((await solve({ t, formula: t.any(differences) }, using("z3"))).status).toBe("unsat");
+});

@@ -33,7 +33,7 @@ it("the later steps of the ladder agree with Z3 alone", async () => {
     if (postOrder([query.formula]).length > 1) seen[status]++;
   }
   expect(Math.min(seen.sat, seen.unsat)).toBeGreaterThan(count / 10);
-}, 600_000);
+});
 
 it("quantified queries with guarded equalities agree with trying every value", async () => {
   const seen = new Set();
@@ -53,4 +53,4 @@ it("quantified queries with guarded equalities agree with trying every value", a
     seen.add(answer.status);
   }
   expect(seen.size).toBe(2);
-}, 600_000);
+});

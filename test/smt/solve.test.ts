@@ -7,7 +7,6 @@ import { solve } from "../../src/smt/solve";
 import { Terms } from "../../src/smt/terms";
 import { runPackaged } from "../../src/smt/z3/transport";
 
-const SLOW = 120_000;
 const unhurried = { deadline: Infinity };
 const withoutZ3 = { ...unhurried, engines: ["testing", "diagrams", "sat", "enumeration"] };
 const onlyZ3 = { ...unhurried, engines: ["z3"] };
@@ -45,7 +44,6 @@ describe("answers", () => {
       await solve(hardQuery(), { ...options, deadline: performance.now() + 30 });
       expect(await solution()).toBe(first);
     },
-    SLOW,
   );
 
   it("come from testing for float special values", async () => {
@@ -54,6 +52,12 @@ describe("answers", () => {
     const [x, y] = [t.variable("x", 64), t.variable("y", 64)];
     const formula = t.all([double.isNaN(double.mul(x, y)), t.not(double.isNaN(x)), t.not(double.isNaN(y))]);
     expect(await solve({ t, formula }, { ...unhurried, engines: ["testing"] })).toMatchObject({ status: "sat" });
+  });
+
+  it("are not limited to narrow values", async () => {
+    const t = new Terms(false);
+    const formula = t.eq(t.not(t.variable("x", 32)), t.constant(0x12345678n, 32));
+    expect((await solve({ t, formula }, { ...unhurried, engines: ["sat"] })).status).toBe("sat");
   });
 
   it("cover words too wide for diagrams to recurse over", async () => {
@@ -65,28 +69,20 @@ describe("answers", () => {
 });
 
 describe("limits", () => {
-  it.each(["sat", "z3"])(
-    "%s stops at the deadline and on the signal",
-    async (engine) => {
-      const engines = [engine];
-      const late = await solve(hardQuery(), { engines, deadline: performance.now() + 20 });
-      expect(late).toEqual({ status: "unknown", reason: "out of time" });
-      const cancelled = await solve(hardQuery(), { ...unhurried, engines, signal: AbortSignal.timeout(20) });
-      expect(cancelled).toEqual({ status: "unknown", reason: "cancelled" });
-    },
-    SLOW,
-  );
+  it.each(["sat", "z3"])("%s stops at the deadline and on the signal", async (engine) => {
+    const engines = [engine];
+    const late = await solve(hardQuery(), { engines, deadline: performance.now() + 20 });
+    expect(late).toEqual({ status: "unknown", reason: "out of time" });
+    const cancelled = await solve(hardQuery(), { ...unhurried, engines, signal: AbortSignal.timeout(20) });
+    expect(cancelled).toEqual({ status: "unknown", reason: "cancelled" });
+  });
 
-  it(
-    "Z3 starts afresh after it has run out of memory",
-    async () => {
-      const { signal } = new AbortController();
-      const wide = "(declare-const x (_ BitVec 512))(assert (= (bvmul x x x) (bvnot x)))(check-sat)";
-      await expect(runPackaged(`(set-option :memory_max_size 30)${wide}`, signal)).rejects.toThrow("exit(101)");
-      expect((await solve(easyQuery(), onlyZ3)).status).toBe("sat");
-    },
-    SLOW,
-  );
+  it("Z3 starts afresh after it has run out of memory", async () => {
+    const { signal } = new AbortController();
+    const wide = "(declare-const x (_ BitVec 512))(assert (= (bvmul x x x) (bvnot x)))(check-sat)";
+    await expect(runPackaged(`(set-option :memory_max_size 30)${wide}`, signal)).rejects.toThrow("exit(101)");
+    expect((await solve(easyQuery(), onlyZ3)).status).toBe("sat");
+  });
 
   it("refuses a circuit that is too large", async () => {
     const answer = await solve(hardQuery(4096), { ...unhurried, engines: ["diagrams", "sat", "enumeration"] });
@@ -111,17 +107,13 @@ describe("functions", () => {
     expect(model.functions.get("memory").size).toBe(3);
   });
 
-  it(
-    "may depend on a quantified variable",
-    async () => {
-      // One variable for the application would make this unsatisfiable.
-      const [x, bound] = [t.variable("x", 2), t.variable("bound", 2)];
-      const query = { t, formula: t.eq(t.apply("f", 2, [bound]), t.xor(x, bound)), forall: [bound] };
-      expect((await solve(query, withoutZ3)).status).toBe("unknown");
-      expect((await solve(query, unhurried)).status).toBe("sat");
-    },
-    SLOW,
-  );
+  it("may depend on a quantified variable", async () => {
+    // One variable for the application would make this unsatisfiable.
+    const [x, bound] = [t.variable("x", 2), t.variable("bound", 2)];
+    const query = { t, formula: t.eq(t.apply("f", 2, [bound]), t.xor(x, bound)), forall: [bound] };
+    expect((await solve(query, withoutZ3)).status).toBe("unknown");
+    expect((await solve(query, unhurried)).status).toBe("sat");
+  });
 });
 
 describe("lanes", () => {
@@ -145,6 +137,18 @@ describe("lanes", () => {
     const y = t.variable("y", 8);
     const query = { t, formula: t.and(formula, t.eq(t.mul(y, y), t.constant(2n, 8))) };
     expect((await solve(query, withoutZ3)).status).toBe("unsat");
+  });
+
+  it.each([
+    [100n, "sat"],
+    [101n, "unsat"],
+  ])("keep the conditions that reach them through a shared scalar (at least %s: %s)", async (least, status) => {
+    const t = new Terms();
+    const scalar = t.variable("scalar", 8);
+    const xs = Array.from({ length: 100 }, (_, i) => t.variable(`x${i}`, 8));
+    const context = [t.ule(xs[99], t.constant(100n, 8)), t.ule(scalar, xs[99]), ...xs.map((x) => t.ule(x, scalar))];
+    const failures = xs.map((x) => t.ule(t.constant(least, 8), x));
+    expect((await solve({ t, formula: t.and(t.all(context), t.any(failures)) }, withoutZ3)).status).toBe(status);
   });
 
   it("count as equal only up to renaming", () => {

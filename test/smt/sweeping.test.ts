@@ -18,7 +18,7 @@ it("keeps the value of random terms", () => {
     expect(wrong, `seed ${seed}`).toEqual([]);
   }
   expect(changed).toBeGreaterThan(50);
-}, 60_000);
+});
 
 it("does not merge terms that differ for one value only", () => {
   const t = new Terms(false);
