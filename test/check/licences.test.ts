@@ -68,6 +68,11 @@ describe("no flags prove", { timeout: 200_000 }, () => {
       "a sign that a zero factor hides from a root",
       "%q = fmul FLAGS %y, %y; %m = fmul FLAGS %x, %q; %s = sqrt FLAGS %m; %a = fabs %x; %r = fadd FLAGS %s, %a => %p = fmul %x, %y; %n = fmul %p, %y; %t = sqrt %n; %r = fadd %t, %x",
     ],
+    ["a difference that rounding has lost", "%r = fmul FLAGS %x, 0.0001 => %p = fmul %x, 1.0; %r = fsub %p, %x"],
+    [
+      "a coefficient that underflow has doubled",
+      "%p = fmul FLAGS %x, 0.000244; %r = fmul FLAGS %p, 0.000125 => %r = fmul %x, 0.00000006",
+    ],
     ["an overflow under ninf", regroupSum.replace("%t = fadd", "%t = fadd ninf")],
   ])("%s", async (_, rule) => {
     expect((await check(rule, "fast")).verdict).not.toBe("proved");

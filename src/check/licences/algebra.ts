@@ -60,6 +60,8 @@ export class NormalForm {
   readonly text: string;
   /** Whether a term was cancelled, as in `x - x`, `x / x` or `x * 0`. */
   cancels = false;
+  /** Whether like terms of opposite signs met, which magnifies an error in their coefficients. */
+  subtracts = false;
   /** The divisors that are not constants, up to constant factors. */
   readonly divisors = new Set<string>();
   /** The factors whose being zero makes a divisor zero. */
@@ -105,6 +107,7 @@ export class NormalForm {
     const byShape = new Map<string, Monomial>();
     for (const m of monomials) {
       const shape = shapeOf(m);
+      this.subtracts ||= byShape.get(shape)?.coefficient.sign === -m.coefficient.sign;
       byShape.set(shape, { ...m, coefficient: byShape.get(shape)?.coefficient.plus(m.coefficient) ?? m.coefficient });
     }
     const all = [...byShape.values()];

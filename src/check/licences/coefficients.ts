@@ -22,6 +22,9 @@ export const exactValue = (format: FloatFormat, bits: bigint): Ratio => Ratio.of
 export function readings(format: FloatFormat, literal: bigint, sourceLiterals: readonly bigint[]): Ratio[] {
   const isUsable = ({ bits }: Folded): boolean =>
     ieee.isFiniteBits(format, bits) && ieee.magnitudeOf(format, bits) !== 0n;
+  // A subnormal result may be off by as much as it is large.
+  const keepsItsDigits = ({ bits }: Folded): boolean =>
+    ieee.magnitudeOf(format, bits) >> BigInt(format.fraction) !== 0n;
   const given = [encodeInteger(format, 1n), ...sourceLiterals.slice(0, mostLiterals)]
     .map((bits) => ieee.magnitudeOf(format, bits))
     .map((bits, i) => ({ bits, exact: exactValue(format, bits), used: 1 << i }))
@@ -33,7 +36,7 @@ export function readings(format: FloatFormat, literal: bigint, sourceLiterals: r
           a.used & b.used ? [] : fold(a, b).map(([bits, exact]) => ({ bits, exact, used: a.used | b.used })),
         ),
       )
-      .filter(isUsable);
+      .filter((each) => isUsable(each) && keepsItsDigits(each));
   const multiply = (a: Folded, b: Folded): [bigint, Ratio][] => [
     [ieee.multiply(format, a.bits, b.bits), a.exact.times(b.exact)],
     [ieee.divide(format, a.bits, b.bits), a.exact.times(b.exact.inverse())],

@@ -1,6 +1,5 @@
+import { gcd } from "../../smt/bits";
 import type { Finite } from "../../smt/float/exact";
-
-const abs = (value: bigint): bigint => (value < 0n ? -value : value);
 
 /** An exact fraction in lowest terms, with a positive denominator. */
 export class Ratio {
@@ -8,9 +7,7 @@ export class Ratio {
   readonly denominator: bigint;
 
   constructor(numerator: bigint, denominator = 1n) {
-    let [common, rest] = [abs(numerator), abs(denominator)];
-    while (rest !== 0n) [common, rest] = [rest, common % rest];
-    if (denominator < 0n) common = -common;
+    const common = gcd(numerator, denominator) * (denominator < 0n ? -1n : 1n);
     this.numerator = numerator / common;
     this.denominator = denominator / common;
   }
@@ -35,7 +32,7 @@ export class Ratio {
     return new Ratio(-this.numerator, this.denominator);
   }
   magnitude(): Ratio {
-    return new Ratio(abs(this.numerator), this.denominator);
+    return this.sign < 0 ? this.negated() : this;
   }
   /** Not of zero. */
   inverse(): Ratio {

@@ -3,6 +3,7 @@ import { magnitudeOf } from "../../smt/float/arithmetic";
 import { NoNormalForm, NormalForm, type Expression } from "./algebra";
 import { exactValue, readings } from "./coefficients";
 import { nameOf, type Node } from "./graph";
+import type { Ratio } from "./ratio";
 import { bitsIn, Region } from "./region";
 import type { Step } from "./step";
 import { mayFlipZero } from "./zeros";
@@ -107,7 +108,17 @@ class Comparison {
       return [...names.slice(turn), ...names.slice(0, turn)];
     });
     const given = before.literals.map((literal) => bitsIn(literal, lane));
-    const values = after.literals.map((literal) => readings(literal.format!, bitsIn(literal, lane), given));
+    const targetWith = (numbers: readonly Ratio[]): Expression =>
+      after.expression(
+        (i) => targetNames[i],
+        (i) => numbers[i],
+        lane,
+      );
+    const written = after.literals.map((literal) => exactValue(literal.format!, bitsIn(literal, lane)));
+    // In `x * 1.0 - x`, the 1.0 must not stand for a sum that rounds to it.
+    const values = new NormalForm(targetWith(written)).subtracts
+      ? written.map((value) => [value])
+      : after.literals.map((literal) => readings(literal.format!, bitsIn(literal, lane), given));
     let tries = 0;
     for (const names of combinations(choices)) {
       const source = before.expression(
@@ -116,14 +127,7 @@ class Comparison {
         lane,
       );
       for (const numbers of combinations(values)) {
-        const flags = equate(
-          source,
-          after.expression(
-            (i) => targetNames[i],
-            (i) => numbers[i],
-            lane,
-          ),
-        );
+        const flags = equate(source, targetWith(numbers));
         if (flags || ++tries > mostTries) return flags;
       }
     }
