@@ -127,3 +127,28 @@ test("both directions count towards the scope", async () => {
   const late = "%r = shl nuw %x, 70; =>; %r = shl %x, 70";
   expect((await check(late, { bidirectional: true })).verdict).toBe("refuted");
 });
+
+describe("nothing is proved for every width that fails", () => {
+  test.each([
+    ["for one predicate", "Pre: C u> 0 && C > 0; %r = icmp P C, 0; =>; %r = icmp P -C, 0"],
+    ["at the least width of a literal", "%s = and %x, 200; %r = icmp slt %s, 0; =>; %r = false"],
+    [
+      "at the least width that holds a width",
+      "Pre: C == width(%y); %s = add i100 %y, 0; %r = icmp slt C, 0; =>; %r = false",
+    ],
+    [
+      "at the greatest width below a named one",
+      "%a = zext %x to i100; %b = add %a, %a; %r = icmp slt %b, 0; =>; %r = false",
+    ],
+    ["at one pair of widths", "Pre: width(%x) == 37 && width(%r) == 38; %r = zext %x; =>; %r = sext %x"],
+  ])("%s", async (_, text) => {
+    expect(await check(text, { undef: "none" })).toMatchObject({ verdict: "refuted" });
+  });
+});
+
+test.each([9, 16, 17])("masks do not pass over a failure at just i%i", async (width) => {
+  const reversed = "%a = zext %x; %b = bitreverse %a; %c = bitreverse %b";
+  const rule = `${reversed}; %e = icmp eq %c, %a; %w = icmp ne i8 width(%a), ${width}; %r = and %e, %w; =>; %r = true`;
+  const widths = Array.from({ length: 20 }, (_, i) => i + 1);
+  expect((await check(rule, { widths, skipProfile: true })).verdict).toBe("refuted");
+});
