@@ -1,12 +1,9 @@
 import { InputProblem } from "../ir/position";
 import type { Rule } from "../ir/rule";
-import { float, integer, typeName, type Type, type Typing } from "../ir/types";
-import { instructionsOf, operationsIn } from "../ir/walk";
+import { typeName, type Typing } from "../ir/types";
 import { defaultWidths, floatTypes, typingsOf } from "../rules/typings";
-import { isLicence } from "../semantics/licences";
 import type { Term } from "../smt/term";
 import { outOfSteps } from "../smt/widths/decide";
-import { openWidth } from "../smt/widths/generic-terms";
 import type { CheckOptions } from "./options";
 import type { Prover } from "./prover";
 import type { WidthProfile } from "./result";
@@ -16,40 +13,20 @@ import { TypingLoop, type Finding } from "./typing-loop";
 import { vacuityOf } from "./vacuity";
 import { variantsOf, type Variant } from "./variants";
 import { ampleSteps, GenericRule, ifGeneric, modestSteps } from "./widths/generic-rule";
-import { dependsOnLayout } from "./widths/layout";
+import { genericTypings } from "./widths/generic-typings";
 import { MaskedProofs } from "./widths/masked-proofs";
 import { provedProfile, seenProfile, upTo } from "./widths/profile";
 
 /** The typing loop soon comes to widths up to this one. */
 const smallWidth = 8;
-const mixedTypingLimit = 36;
+/** With more open types than this, the typings are too many to search for one at which the rule says something. */
 const enumerableTypes = 3;
 
-const isInteger = ({ kind }: Type): boolean => kind === "integer";
-
-/** Each way to make every open type an integer of open width or else a float, all integers first. */
-function genericTypings(rule: Rule): Typing[] | undefined {
-  const choices = rule.openTypes.map(({ kinds, wide }, index): Type[] => {
-    const integers = kinds.includes("integer") ? [integer(openWidth(index))] : [];
-    if (wide) return integers.length > 0 ? integers : [float("fp128")];
-    return kinds.includes("float") ? [...integers, ...floatTypes] : integers;
-  });
-  if (choices.reduce((count, { length }) => count * length, 1) > mixedTypingLimit) return undefined;
-  return choices.reduce<Typing[]>(
-    (typings, each) => typings.flatMap((start) => each.map((type) => [...start, type])),
-    [[]],
-  );
-}
-
-function mayBeGeneric(rule: Rule): boolean {
-  const operations = [rule.source, rule.target].flatMap(instructionsOf).flatMap((each) => [...operationsIn(each)]);
-  return (
-    rule.openTypes.every(({ kinds, wide }) => wide || kinds.includes("integer")) &&
-    rule.constraints.every(({ relation }) => relation === "narrower") &&
-    !operations.some((operation) => dependsOnLayout(operation) || operation.flags.some(isLicence)) &&
-    !vscalePlan(rule)
-  );
-}
+/**
+ * How a try at all widths ended. `suspect` is a seeming failure at small widths, and a list gives the smallest widths of
+ * one that the typing loop would be slow to reach.
+ */
+type Outcome = "proved" | "costly" | "undecided" | "suspect" | number[];
 
 /** Checks a rule with open integer types: for all widths at once if it can, and otherwise typing by typing. */
 class EveryWidth {
@@ -66,7 +43,7 @@ class EveryWidth {
   ) {
     this.loop = new TypingLoop(rule, options, prover);
     this.variants = variantsOf(rule);
-    if (mayBeGeneric(rule)) this.typings = genericTypings(rule);
+    this.typings = genericTypings(rule);
   }
 
   async run(): Promise<Finding> {
@@ -100,33 +77,33 @@ class EveryWidth {
     return this.refuteAt(typingsOf(rule, outcome).find((each) => String(widthsIn(rule, each)) === String(outcome)));
   }
 
+  /** A proof for any sets of values serves under `whole` too, and is cheaper. */
+  private encode(variant: Rule, typing: Typing, steps?: number): GenericRule {
+    const undef = this.options.undef === "none" ? "none" : "any";
+    return new GenericRule(variant, typing, { ...this.options, undef }, this.prover, steps);
+  }
+
   /** With several open widths, one query with masks stands in for all the typings up to a size. */
   private maskedProofs(): ((typing: Typing) => Promise<boolean>) | undefined {
-    const { rule, options, prover, typings } = this;
+    const { rule, prover, typings } = this;
     if (typings?.length !== 1 || rule.openTypes.length < 2 || rule.openTypes.some(({ wide }) => wide)) return undefined;
-    const undef = options.undef === "none" ? "none" : "any";
     const encodeAll = (): GenericRule[] =>
-      this.variants.map(
-        (each, i) => this.encoded[i] ?? new GenericRule(each.rule, typings[0], { ...options, undef }, prover),
-      );
+      this.variants.map((each, i) => this.encoded[i] ?? this.encode(each.rule, typings[0]));
     const encoded = ifGeneric(encodeAll);
     const proofs = encoded && new MaskedProofs(encoded, prover);
     return proofs && ((typing) => proofs.covers(Math.max(...widthsIn(rule, typing))));
   }
 
-  /** Where the rule seems to fail, gives the smallest such widths if the typing loop would be slow to reach them. */
-  private proveAll(typings: readonly Typing[], steps: number): "proved" | "costly" | "suspect" | number[] | undefined {
+  private proveAll(typings: readonly Typing[], steps: number): Outcome {
     this.encoded = [];
     for (const typing of typings.filter((each) => widthsIn(this.rule, each).length > 0)) {
       for (const { rule } of this.variants) {
-        // A proof for any sets of values serves under `whole`, and is cheaper.
-        const undef = this.options.undef === "none" ? "none" : "any";
-        const generic = new GenericRule(rule, typing, { ...this.options, undef }, this.prover, steps);
+        const generic = this.encode(rule, typing, steps);
         if (typing === typings[0]) this.encoded.push(generic);
         const answer = generic.refine();
         if (answer.status === "unsat") continue;
-        if (answer.status === "unknown") return answer.reason === outOfSteps ? "costly" : undefined;
-        if (typing !== typings[0]) return undefined;
+        if (answer.status === "unknown") return answer.reason === outOfSteps ? "costly" : "undecided";
+        if (typing !== typings[0]) return "undecided";
         const isWhole = this.options.undef === "whole" && !generic.isExact;
         if (isWhole && new GenericRule(rule, typing, this.options, this.prover).refine().status === "unsat") continue;
         const { widths } = answer.assignment;
@@ -147,6 +124,14 @@ class EveryWidth {
       if ("verdict" in outcome) return outcome;
       if (outcome.status !== "proved") return undefined;
     }
+    if (!(await this.noteVacuity())) return undefined;
+    const scope = ["every width", ...(typings.length > 1 ? floatTypes.map(typeName) : [])].join(", ");
+    return loop.conclude({ scope, widths: "all" });
+  }
+
+  /** Tells the loop whether the proof is vacuous. False if no widths meet the types, which the loop then reports. */
+  private async noteVacuity(): Promise<boolean> {
+    const { rule, loop } = this;
     let isSettled = true;
     for (const generic of this.encoded) {
       const isImpossible = (formula: Term): boolean => {
@@ -156,14 +141,12 @@ class EveryWidth {
       };
       if (!loop.seemsVacuous) break;
       const vacuity = await vacuityOf(generic.encoding, generic.goals, isImpossible);
-      // Then it is the types that cannot be met, which the typing loop reports.
-      if (vacuity === "precondition" && !rule.precondition) return undefined;
+      if (vacuity === "precondition" && !rule.precondition) return false;
       if (isSettled) loop.noteVacuity(vacuity);
     }
     if (!isSettled && rule.openTypes.length > enumerableTypes) loop.noteVacuity(undefined);
     else if (!isSettled) await loop.settleVacuity();
-    const scope = ["every width", ...(typings.length > 1 ? floatTypes.map(typeName) : [])].join(", ");
-    return loop.conclude({ scope, widths: "all" });
+    return true;
   }
 
   private async refuteAt(typing: Typing | undefined): Promise<Finding | undefined> {
@@ -175,7 +158,7 @@ class EveryWidth {
   private async withProfile(finding: Finding): Promise<Finding> {
     const { rule } = this;
     const shown = finding.counterexample!.typing;
-    if (!shown.every((type, index) => isInteger(type) || rule.openTypes[index].wide)) return finding;
+    if (!shown.every(({ kind }, index) => kind === "integer" || rule.openTypes[index].wide)) return finding;
     const widest = Math.max(...widthsIn(rule, shown));
     const widthProfile = await this.profile(widthsIn(rule, shown));
     if (!widthProfile) return finding;

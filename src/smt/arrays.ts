@@ -16,3 +16,10 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, item: V): void {
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
+
+/** The value kept under a key, which is computed on first use. */
+export function remembered<K, V>(known: Map<K, V>, key: K, compute: () => V): V {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = compute()));
+  return value;
+}

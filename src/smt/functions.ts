@@ -2,7 +2,7 @@ import { append } from "./arrays";
 import { checkClock, type Clock } from "./budget";
 import type { Assignment } from "./circuit/blast";
 import { argumentKey, Model } from "./model";
-import type { Term } from "./term";
+import { mapTerms, type Term } from "./term";
 import type { Terms } from "./terms";
 
 /** A model with tables for the applications, inner ones first. Of those with equal arguments, the first counts. */
@@ -90,27 +90,20 @@ export class FunctionElimination {
   exact(clock: Clock): Term {
     const { t } = this;
     const calls = new Map<string, Call[]>();
-    const images = new Map<Term, Term>();
-    let image = t.false;
-    for (const term of this.terms) {
-      const args = term.args.map((arg) => images.get(arg)!);
-      if (term.op === "apply") {
-        checkClock(clock);
-        const call = callOf(args, this.results.get(term)!);
-        image = (calls.get(term.name) ?? []).reduceRight(
-          (later, earlier) =>
-            surelyDiffer(call, earlier)
-              ? later
-              : t.ite(t.all(args.map((arg, i) => t.eq(arg, earlier.args[i]))), earlier.result, later),
-          call.result,
-        );
-        append(calls, term.name, call);
-      } else {
-        image = t.rebuild(term, args);
-      }
-      images.set(term, image);
-    }
-    return image;
+    return mapTerms(this.terms, (term, args) => {
+      if (term.op !== "apply") return t.rebuild(term, args);
+      checkClock(clock);
+      const call = callOf(args, this.results.get(term)!);
+      const image = (calls.get(term.name) ?? []).reduceRight(
+        (later, earlier) =>
+          surelyDiffer(call, earlier)
+            ? later
+            : t.ite(t.all(args.map((arg, i) => t.eq(arg, earlier.args[i]))), earlier.result, later),
+        call.result,
+      );
+      append(calls, term.name, call);
+      return image;
+    });
   }
 
   /** Turns a solution of either formula into variables and tables. */

@@ -1,4 +1,4 @@
-import type { Op, Term } from "./term";
+import { mapTerms, type Op, type Term } from "./term";
 import type { Terms } from "./terms";
 
 /** Operations with few enough gates that a copy for each case costs little. */
@@ -29,12 +29,8 @@ export function liftChoices(t: Terms, terms: readonly Term[]): Term {
       args.map((arg) => (isChoice(arg) && arg.args[0] === condition ? arg.args[index] : arg));
     return t.ite(condition, expand(term, arms(1)), expand(term, arms(2)));
   };
-  const images = new Map<Term, Term>();
-  let image = t.false;
-  for (const term of terms) {
-    const args = term.args.map((arg) => images.get(arg)!);
+  return mapTerms(terms, (term, args) => {
     const lifts = copyable.has(term.op) && args.reduce((product, arg) => product * casesOf(arg), 1) <= MOST_CASES;
-    images.set(term, (image = lifts ? expand(term, args) : t.rebuild(term, args)));
-  }
-  return image;
+    return lifts ? expand(term, args) : t.rebuild(term, args);
+  });
 }

@@ -1,4 +1,4 @@
-import { allOnes, bitLength } from "./bits";
+import { allOnes, bitLength, countOnes } from "./bits";
 import { floatOperations } from "./float/operations";
 import type { BitOp, FloatOp, Term } from "./term";
 
@@ -41,7 +41,7 @@ const bitOperations: Record<BitOp, Operation> = {
   ssubo: (s, a, b) => overflowsSigned(s, signed(s, a) - signed(s, b)),
   umulo: (s, a, b) => truth(a * b > allOnes(s.args[0].width)),
   smulo: (s, a, b) => overflowsSigned(s, signed(s, a) * signed(s, b)),
-  ctpop: (_, a) => BigInt(a.toString(2).replaceAll("0", "").length),
+  ctpop: (_, a) => BigInt(countOnes(a)),
   ctlz: (s, a) => BigInt(s.width - bitLength(a)),
   cttz: (s, a) => BigInt(a === 0n ? s.width : bitLength(a & -a) - 1),
   reverse: (s, a) => BigInt(`0b${[...a.toString(2).padStart(s.width, "0")].reverse().join("")}`),

@@ -1,6 +1,6 @@
 import type { Clock } from "./budget";
 import { Problem } from "./problem";
-import type { Term } from "./term";
+import { mapTerms, type Term } from "./term";
 import type { Terms } from "./terms";
 import { Tester } from "./testing";
 
@@ -41,23 +41,17 @@ function provablyEqual(t: Terms, a: Term, b: Term, clock: Clock): boolean {
 export function sweep(t: Terms, terms: readonly Term[], clock: Clock): Term {
   const fingerprints = new Tester(terms).fingerprints(ROUNDS, clock);
   const earliest = new Map<number, Term>();
-  const images = new Map<Term, Term>();
   let failures = 0;
-  let image = t.false;
-  terms.forEach((term, place) => {
-    image = t.rebuild(
-      term,
-      term.args.map((arg) => images.get(arg)!),
-    );
+  return mapTerms(terms, (term, args, place) => {
+    const image = t.rebuild(term, args);
     const fingerprint = fingerprints[place];
     const twin = fingerprint === undefined ? image : earliest.get(fingerprint);
     if (!twin) earliest.set(fingerprint!, image);
     else if (twin !== image && twin.width === image.width && failures < MOST_FAILURES) {
       const isEqual = provablyEqual(t, twin, image, clock);
       failures += isEqual ? -1 : 1;
-      if (isEqual) image = twin;
+      if (isEqual) return twin;
     }
-    images.set(term, image);
+    return image;
   });
-  return image;
 }

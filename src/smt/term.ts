@@ -120,3 +120,13 @@ function popNewest(heap: Term[]): Term {
 export function variablesOf(roots: readonly Term[]): Term[] {
   return postOrder(roots).filter((term) => term.op === "var");
 }
+
+/** Maps each of the terms, given arguments first, with the images of its arguments. Gives the image of the last. */
+export function mapTerms(terms: readonly Term[], imageOf: (term: Term, args: Term[], place: number) => Term): Term {
+  const images = new Map<Term, Term>();
+  terms.forEach((term, place) => {
+    const args = term.args.map((arg) => images.get(arg)!);
+    images.set(term, imageOf(term, args, place));
+  });
+  return images.get(terms[terms.length - 1])!;
+}

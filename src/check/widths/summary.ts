@@ -1,3 +1,4 @@
+import { isSingleBit } from "../../smt/bits";
 import { widthRanges } from "../scope";
 
 /** Where a rule fails, among the widths that it can have. Both lists ascend. */
@@ -10,7 +11,7 @@ export interface Outcomes {
   readonly complete?: boolean;
 }
 
-const isPowerOfTwo = (width: number): boolean => (width & (width - 1)) === 0;
+const isPowerOfTwo = (width: number): boolean => isSingleBit(BigInt(width));
 
 /** Sets of widths that have a name, and their opposites' names. */
 function namedSets(period: number | undefined): [has: (width: number) => boolean, is: string, isNot: string][] {

@@ -1,3 +1,4 @@
+import { countOnes } from "../../smt/bits";
 import type { Choice, Choices } from "../../semantics/choices";
 import { Model } from "../../smt/model";
 import { Random } from "../../smt/random";
@@ -7,7 +8,7 @@ const sampleCount = 6;
 /** In terms evaluated. */
 const workLimit = 150_000;
 
-const differingBits = (a: bigint, b: bigint): number => (a ^ b).toString(2).replaceAll("0", "").length;
+const differingBits = (a: bigint, b: bigint): number => countOnes(a ^ b);
 
 /**
  * Matches many reads at once. One model says little about which read goes with which, but on random values each

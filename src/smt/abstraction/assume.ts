@@ -1,7 +1,7 @@
 import { bitLength } from "../bits";
 import { operandsOf } from "../parts";
 import { beside, hasConstant, isConstant, isOnes, isZero } from "../rewrite/rewrite";
-import { postOrder, type Term } from "../term";
+import { mapTerms, postOrder, type Term } from "../term";
 import type { Terms } from "../terms";
 
 const mostRounds = 12;
@@ -92,18 +92,13 @@ function spreadConstants(t: Terms, conjuncts: readonly Term[], definitions: Defi
     if (isConstant(term) ? term !== value : (fixed.get(term) ?? value) !== value) return t.false;
     if (!isConstant(term)) fixed.set(term, value);
   }
-  const images = new Map<Term, Term>();
   const kept: Term[] = [];
-  for (const term of postOrder([...fixed.keys()])) {
-    const rebuilt = t.rebuild(
-      term,
-      term.args.map((arg) => images.get(arg)!),
-    );
-    const value = fixed.get(term);
-    images.set(term, value ?? rebuilt);
+  mapTerms(postOrder([...fixed.keys()]), (term, args) => {
+    const [rebuilt, value] = [t.rebuild(term, args), fixed.get(term)];
     if (value && term.op === "var") definitions.push([term, value]);
     else if (value) kept.push(t.eq(rebuilt, value));
-  }
+    return value ?? rebuilt;
+  });
   return t.all(kept);
 }
 

@@ -1,4 +1,4 @@
-import { append } from "../arrays";
+import { append, remembered } from "../arrays";
 import { bitLength } from "../bits";
 import { Sums } from "../rewrite/sums";
 import type { Op, Term } from "../term";
@@ -68,10 +68,8 @@ export class BitReader {
   /** Exact if the place is below the term's width, and otherwise any value. */
   bit(term: Term, place: Term): Term {
     if (term.width === 1) return term;
-    const known = this.known.get(term) ?? new Map<Term, Term>();
-    this.known.set(term, known);
-    if (!known.has(place)) known.set(place, this.newBit(term, place));
-    return known.get(place)!;
+    const bits = remembered(this.known, term, () => new Map<Term, Term>());
+    return remembered(bits, place, () => this.newBit(term, place));
   }
 
   /** That reads of one word at one place agree. */

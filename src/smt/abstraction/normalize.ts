@@ -1,6 +1,6 @@
 import { beside, eitherOrder, isConstant, isPowerOfTwo, isZero, log2, type Rewrite } from "../rewrite/rewrite";
 import { Sums } from "../rewrite/sums";
-import { postOrder, type Op, type Term } from "../term";
+import { mapTerms, postOrder, type Op, type Term } from "../term";
 import type { Terms } from "../terms";
 
 const deepestPower = 6;
@@ -107,19 +107,14 @@ const productRewrites: readonly Rewrite[] = [
 export const normalizingRewrites: readonly Rewrite[] = [...powerRewrites, ...productRewrites];
 
 function rewriteEverywhere(t: Terms, formula: Term, rewrites: readonly Rewrite[]): Term {
-  const images = new Map<Term, Term>();
-  for (const original of postOrder([formula])) {
-    let term = t.rebuild(
-      original,
-      original.args.map((arg) => images.get(arg)!),
-    );
+  return mapTerms(postOrder([formula]), (original, args) => {
+    let term = t.rebuild(original, args);
     for (const { on, to } of rewrites) {
       const [a, b = a, c = a] = term.args;
       if ((on as readonly Op[]).includes(term.op)) term = to(t, term, a, b, c) || term;
     }
-    images.set(original, term);
-  }
-  return images.get(formula)!;
+    return term;
+  });
 }
 
 export const shiftForPowers = (t: Terms, formula: Term): Term => rewriteEverywhere(t, formula, powerRewrites);

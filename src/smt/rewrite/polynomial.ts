@@ -42,14 +42,14 @@ export function constantOf(p: Polynomial): bigint | undefined {
   return p.size === 0 ? 0n : p.size === 1 ? p.get(1) : undefined;
 }
 
-function accumulate(sum: Map<number, bigint>, monomial: number, coefficient: bigint): void {
+function accumulate<M>(sum: Map<M, bigint>, monomial: M, coefficient: bigint): void {
   const total = (sum.get(monomial) ?? 0n) + coefficient;
   if (total === 0n) sum.delete(monomial);
   else sum.set(monomial, total);
 }
 
-/** `p + factor * q`. */
-export function plus(p: Polynomial, q: Polynomial, factor = 1n): Polynomial {
+/** `p + factor * q`, however their monomials are named. */
+export function plus<M>(p: ReadonlyMap<M, bigint>, q: ReadonlyMap<M, bigint>, factor = 1n): ReadonlyMap<M, bigint> {
   const sum = new Map(p);
   for (const [monomial, coefficient] of q) accumulate(sum, monomial, coefficient * factor);
   return sum;

@@ -1,4 +1,4 @@
-import { allOnes, bitLength } from "../bits";
+import { allOnes, bitLength, isSingleBit } from "../bits";
 import type { BitOp, FloatOp, Term } from "../term";
 import type { Terms } from "../terms";
 
@@ -21,8 +21,7 @@ export const isConstant = (term: Term): boolean => term.op === "const";
 export const isZero = (term: Term): boolean => term.op === "const" && term.value === 0n;
 export const isOne = (term: Term): boolean => term.op === "const" && term.value === 1n;
 export const isOnes = (term: Term): boolean => term.op === "const" && term.value === allOnes(term.width);
-export const isPowerOfTwo = (term: Term): boolean =>
-  term.op === "const" && term.value !== 0n && (term.value & (term.value - 1n)) === 0n;
+export const isPowerOfTwo = (term: Term): boolean => term.op === "const" && isSingleBit(term.value);
 /** The place of a constant's highest set bit. */
 export const log2 = (term: Term): number => bitLength(term.value) - 1;
 export const isExtension = (term: Term): boolean => term.op === "zext" || term.op === "sext";

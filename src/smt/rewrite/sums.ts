@@ -6,7 +6,7 @@ import { minus, plus, single, times, unknownAt, unknownsOf, wrapped, type Polyno
  * One step of reading a term as a polynomial modulo 2^bits, where `bits` is at most its width. `read` does the same for
  * an operand, and `unsigned` gives an operand's exact value. Undefined for a term that is no sum or product.
  */
-export function expand(
+function expand(
   t: Terms,
   term: Term,
   bits: number,
@@ -61,7 +61,7 @@ export class Sums {
   }
 
   /** The product of a monomial's unknowns. */
-  monomial(monomial: number): Term {
+  private monomial(monomial: number): Term {
     const { t, width } = this;
     const factors = unknownsOf(monomial).map((unknown) => t.resize(this.terms.get(unknown)!, width));
     return factors.sort((a, b) => a.id - b.id).reduce((product, factor) => t.mul(product, factor), t.one(width));

@@ -1,3 +1,4 @@
+import { remembered } from "../arrays";
 import { topBit } from "../bits";
 import { Model } from "../model";
 import { operations } from "../operations";
@@ -23,10 +24,7 @@ export class Assignment extends Model {
   }
 
   override value(term: Term): bigint {
-    let value = this.computed.get(term);
-    if (value === undefined)
-      this.computed.set(term, (value = BigInt.asUintN(this.fix(term.width), this.evaluate(term))));
-    return value;
+    return remembered(this.computed, term, () => BigInt.asUintN(this.fix(term.width), this.evaluate(term)));
   }
 
   /** An open width without a value is the least that the order allows. */

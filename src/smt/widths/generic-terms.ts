@@ -1,7 +1,8 @@
+import { remembered } from "../arrays";
 import { bitLength } from "../bits";
 import type { BitOp, FloatOp, Term } from "../term";
 import { operations } from "../operations";
-import { Terms } from "../terms";
+import { isCommutative, Terms } from "../terms";
 
 /** Thrown for whatever has no exact meaning while a width is open, or is too large to handle. */
 export class NotGeneric extends Error {}
@@ -34,7 +35,6 @@ export type WidthAtom =
   | { readonly kind: "width"; readonly of: number }
   | { readonly kind: "narrower"; readonly left: number; readonly right: number };
 
-const commutative = new Set<string>(["and", "or", "xor", "add", "mul", "eq", "uaddo", "saddo", "umulo", "smulo"]);
 const needsFixedWidths = new Set<string>(["concat", "extract"]);
 const exactOnIntegers: Partial<Record<string, (a: bigint, b: bigint) => bigint>> = {
   not: (a) => ~a,
@@ -102,7 +102,7 @@ export class GenericTerms extends Terms {
     checkWidth(width);
     const open = isOpen(width) || args.some((arg) => isOpen(arg.width));
     if (open && needsFixedWidths.has(op)) throw new NotGeneric(op);
-    if (commutative.has(op) && args[0].id > args[1].id) args = [args[1], args[0]];
+    if (isCommutative(op) && args[0].id > args[1].id) args = [args[1], args[0]];
     if (args.every((arg) => arg.op === "const")) {
       const [a, b, c] = args.map((arg) => arg.value);
       const value = open ? exactOnIntegers[op]?.(a, b) : operations[op]({ width, args, param, mode }, a, b, c);
@@ -128,10 +128,11 @@ export class GenericTerms extends Terms {
   /** The smallest value that the assumed order leaves for a width. */
   least(width: number): number {
     if (!isOpen(width)) return width;
-    if (!this.leastOf.has(width)) {
-      this.leastOf.set(width, 1 + Math.max(0, ...[...(this.below.get(width) ?? [])].map((each) => this.least(each))));
-    }
-    return this.leastOf.get(width)!;
+    return remembered(
+      this.leastOf,
+      width,
+      () => 1 + Math.max(0, ...[...(this.below.get(width) ?? [])].map((each) => this.least(each))),
+    );
   }
 
   /** A constant's unsigned value, if that is the same at each width. */

@@ -1,3 +1,4 @@
+import { remembered } from "../arrays";
 import type { Term } from "../term";
 import type { GenericTerms } from "./generic-terms";
 import type { Lowering } from "./lower";
@@ -22,11 +23,7 @@ export class LiteralShifts {
 
   /** To the left if `places` is positive, and otherwise logically to the right. */
   shift(a: Term, places: number): Term {
-    if (places === 0) return a;
-    const key = `${a.id} ${places}`;
-    let result = this.results.get(key);
-    if (!result) this.results.set(key, (result = this.compute(a, places)));
-    return result;
+    return places === 0 ? a : remembered(this.results, `${a.id} ${places}`, () => this.compute(a, places));
   }
 
   private compute(a: Term, places: number): Term {

@@ -1,4 +1,4 @@
-import { bitLength } from "../bits";
+import { bitLength, isSingleBit } from "../bits";
 import { postOrder, type BitOp, type Op, type Term } from "../term";
 import { quotientDefinition } from "./facts";
 import { isOpen, NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
@@ -13,8 +13,6 @@ export interface Application {
   readonly args: readonly Term[];
   readonly result: Term;
 }
-
-const isPowerOfTwo = (value: bigint): boolean => value > 0n && (value & (value - 1n)) === 0n;
 
 const termLimit = 2000;
 const builderLimit = 50_000;
@@ -143,7 +141,7 @@ export class Lowering {
         return ring[op](a, b);
       case "mul": {
         const [factor, other] = a.op === "const" ? [a, b] : [b, a];
-        return isPowerOfTwo(factor.value)
+        return isSingleBit(factor.value)
           ? this.shifts.literals.shift(other, bitLength(factor.value) - 1)
           : ring.mul(a, b);
       }
@@ -229,7 +227,7 @@ export class Lowering {
     const { t, ring } = this;
     const signed = op === "sdiv" || op === "srem";
     const isRemainder = op === "urem" || op === "srem";
-    if (!signed && isPowerOfTwo(t.unsignedLiteral(b) ?? 0n)) {
+    if (!signed && isSingleBit(t.unsignedLiteral(b) ?? 0n)) {
       return isRemainder
         ? t.and(a, ring.sub(b, t.one(b.width)))
         : this.shifts.literals.shift(a, 1 - bitLength(b.value));

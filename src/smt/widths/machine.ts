@@ -1,3 +1,4 @@
+import { remembered } from "../arrays";
 import { bitLength } from "../bits";
 import { FALSE, TRUE } from "../circuit/circuit";
 import type { Diagram } from "../diagrams/diagrams";
@@ -232,10 +233,4 @@ export class Machine {
         throw new NotGeneric(term.op);
     }
   }
-}
-
-function remembered(known: Map<Term, Diagram>, term: Term, compute: () => Diagram): Diagram {
-  let value = known.get(term);
-  if (value === undefined) known.set(term, (value = compute()));
-  return value;
 }

@@ -1,4 +1,4 @@
-import { postOrder, type BitOp, type Term } from "../term";
+import { mapTerms, postOrder, type BitOp, type Term } from "../term";
 import type { Terms } from "../terms";
 import { isOpen, NotGeneric, type GenericTerms } from "./generic-terms";
 
@@ -92,11 +92,9 @@ export function masked(generic: GenericTerms, formula: Term, t: Terms, size: num
   }
 
   const order = generic.order.map(([left, right]) => narrower(left, right));
-  const images = new Map<Term, Term>();
-  for (const term of postOrder([formula])) {
-    const args = term.args.map((arg) => images.get(arg)!);
-    images.set(term, args.length === 0 ? leaf(term) : operation(term, args));
-  }
+  const image = mapTerms(postOrder([formula]), (term, args) =>
+    args.length === 0 ? leaf(term) : operation(term, args),
+  );
   const isMask = (mask: Term): Term => t.and(t.extract(mask, 0, 1), t.isZero(t.and(mask, t.add(mask, t.one(size)))));
-  return t.all([...[...masks.values()].map(isMask), ...order, images.get(formula)!]);
+  return t.all([...[...masks.values()].map(isMask), ...order, image]);
 }

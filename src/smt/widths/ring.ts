@@ -1,18 +1,14 @@
+import { plus } from "../rewrite/polynomial";
 import type { Term } from "../term";
 import { NotGeneric, signedValue, type GenericTerms } from "./generic-terms";
 
 /** A coefficient for each monomial. The key `undefined` holds the constant. */
-export type Polynomial = ReadonlyMap<Term | undefined, bigint>;
+type Polynomial = ReadonlyMap<Term | undefined, bigint>;
 
 const monomialLimit = 64;
 
 function combine(a: Polynomial, b: Polynomial, factor: bigint): Polynomial {
-  const sum = new Map(a);
-  for (const [monomial, coefficient] of b) {
-    const total = (sum.get(monomial) ?? 0n) + coefficient * factor;
-    if (total === 0n) sum.delete(monomial);
-    else sum.set(monomial, total);
-  }
+  const sum = plus(a, b, factor);
   if (sum.size > monomialLimit) throw new NotGeneric("a very long sum");
   return sum;
 }

@@ -1,3 +1,4 @@
+import { remembered } from "../arrays";
 import { FALSE, TRUE } from "../circuit/circuit";
 import type { Diagram } from "../diagrams/diagrams";
 import type { Term } from "../term";
@@ -105,12 +106,9 @@ export class Runs {
 
   private image(departing: Diagram): Diagram {
     const { d } = this.machine;
-    let image = this.images.get(departing);
-    if (image === undefined) {
-      image = d.raise(this.parts.reduce((set, { relation, spent }) => d.andExists(set, relation, spent), departing));
-      this.images.set(departing, image);
-    }
-    return image;
+    return remembered(this.images, departing, () =>
+      d.raise(this.parts.reduce((set, { relation, spent }) => d.andExists(set, relation, spent), departing)),
+    );
   }
 
   private traceBack(length: number, accepted: Diagram): Run {

@@ -1,4 +1,5 @@
-import { bitLength } from "../../bits";
+import { remembered } from "../../arrays";
+import { bitLength, countOnes } from "../../bits";
 import { minus, offset, plus } from "../../rewrite/polynomial";
 import { postOrder, type Op, type Term } from "../../term";
 import type { Terms } from "../../terms";
@@ -42,17 +43,14 @@ export class Encoding {
 
   /** That a one-bit term has the given value. */
   claim(term: Term, holds = true): Claim {
-    const known = this.claims[Number(holds)];
-    if (!known.has(term)) known.set(term, this.newClaim(term, holds));
-    return known.get(term)!;
+    return remembered(this.claims[Number(holds)], term, () => this.newClaim(term, holds));
   }
 
   /** The term's value as a signed or unsigned number. */
   value(term: Term, signed: boolean): Value {
-    const known = this.values[Number(signed)];
-    if (!known.has(term))
-      known.set(term, this.numbers.wrap(this.congruent(term, signed), rangeOfWidth(term.width, signed)));
-    return known.get(term)!;
+    return remembered(this.values[Number(signed)], term, () =>
+      this.numbers.wrap(this.congruent(term, signed), rangeOfWidth(term.width, signed)),
+    );
   }
 
   private newClaim(term: Term, holds: boolean): Claim {
@@ -174,7 +172,7 @@ export class Encoding {
   private masked(a: Term, b: Term): Value {
     const [x, y] = [this.value(a, false), this.value(b, false)];
     const edges = b.op === "const" ? b.value ^ (b.value << 1n) : undefined;
-    if (edges !== undefined && edges.toString(2).replaceAll("0", "").length <= 2 * mostMaskRuns) {
+    if (edges !== undefined && countOnes(edges) <= 2 * mostMaskRuns) {
       // From the top, each edge of a run of ones in turn takes away and adds the bits above it.
       let total = exactly(0n);
       for (let rest = edges, sign = -1n; rest !== 0n; sign = -sign) {
@@ -192,19 +190,17 @@ export class Encoding {
 
   /** 2^min(amount, width), known exactly only at its ends. */
   private power(amount: Term): Value {
-    if (!this.powers.has(amount)) {
+    return remembered(this.powers, amount, () => {
       const width = BigInt(amount.width);
       const { p: exponent, least, most } = this.value(amount, false);
       const range = { least: 1n << min(least, width), most: 1n << min(most, width) };
-      const power = this.numbers.unknown(range, (p) =>
+      return this.numbers.unknown(range, (p) =>
         any(
           all(within(exponent, 0n, width - 2n), above(p, exponent), atMost(p, 1n << (width - 2n))),
           all(equal(exponent, width - 1n), equal(p, 1n << (width - 1n))),
           all(atLeast(exponent, width), equal(p, 1n << width)),
         ),
       );
-      this.powers.set(amount, power);
-    }
-    return this.powers.get(amount)!;
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { remembered } from "../../arrays";
 import {
   constantOf,
   minus,
@@ -70,9 +71,7 @@ export class Numbers {
   }
 
   private once(operation: string, a: Value, b: Value, make: () => Value): Value {
-    const key = `${keyOf(a.p)} ${operation} ${keyOf(b.p)}`;
-    if (!this.named.has(key)) this.named.set(key, make());
-    return this.named.get(key)!;
+    return remembered(this.named, `${keyOf(a.p)} ${operation} ${keyOf(b.p)}`, make);
   }
 
   product(a: Value, b: Value): Value {

@@ -1,3 +1,4 @@
+import { gcd } from "../../bits";
 import { minus, offset, plus, scaled, single, times, unknownsOf, type Polynomial } from "../../rewrite/polynomial";
 import { ceilDivide, floorDivide, rangeOfProduct, type Range } from "./numbers";
 
@@ -20,11 +21,6 @@ export interface Bounds extends Range {
 export interface Derived {
   readonly p: Polynomial;
   readonly why: Reasons;
-}
-
-function gcd(a: bigint, b: bigint): bigint {
-  while (b !== 0n) [a, b] = [b, a % b];
-  return a < 0n ? -a : a;
 }
 
 /** `p` as `scale * sum + constant`, with the sum as in a row. */
