@@ -2,10 +2,9 @@
 import { readFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { parse, verify, type Entry, type Options, type Result, type Rule } from "../src/index";
-import { instructionsOf } from "../src/ir/walk";
+import { instructionsOf, testsOf, visitValue } from "../src/ir/walk";
 import { joined } from "../src/rules/opt/conditions";
 import { printCondition } from "../src/rules/opt/print";
-import { testsOf, visitValue } from "../src/rules/type-demands";
 import { typingsOf } from "../src/rules/typings";
 import { flagsOf } from "../src/suggest/edits";
 import { Judge } from "../src/suggest/precondition/judge";

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { closest, distance } from "fastest-levenshtein";
+import { nearestName } from "../rules/nearest";
 import { Failure } from "./failure";
 import { flags, type Flag } from "./flags";
 
@@ -14,10 +14,8 @@ function respell(argument: string): string[] {
   if (name === undefined || /^-(j\d+|[qvw]+)$/.test(argument)) return [argument];
   const flag = table.get(name);
   if (!flag) {
-    const near = closest(name, [...table.keys()]);
-    throw new Failure(
-      `unknown option --${name}; ${distance(name, near) <= 3 ? `did you mean --${near}?` : "see --help"}`,
-    );
+    const near = nearestName(name, table.keys());
+    throw new Failure(`unknown option --${name}; ${near ? `did you mean --${near}?` : "see --help"}`);
   }
   if (!flag.value && /^(false|0)$/.test(value)) return [];
   return [value === undefined || (!flag.value && /^(true|1)$/.test(value)) ? `--${name}` : `--${name}=${value}`];

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { limits } from "../ir/limits";
+import { tooLarge } from "../rules/text";
 import { causeOf } from "./failure";
 import type { Settings } from "./settings";
 
@@ -29,8 +30,6 @@ async function readStream(path: string, stream: AsyncIterable<Buffer>): Promise<
   }
   return { path, bytes: Buffer.concat(chunks) };
 }
-
-export const tooLarge = `the file is over the limit of ${limits.fileBytes / 2 ** 20} MiB`;
 
 async function filesBelow(folder: string, { passes }: Settings): Promise<InputFile[]> {
   const { globSync } = await import("tinyglobby");

@@ -9,7 +9,7 @@ import { cell, none, type WorkerMessage, type WorkerSetup } from "./protocol";
 import type { Settings } from "./settings";
 import type { StartWorker } from "./threads";
 
-export interface PoolListener {
+interface PoolListener {
   /** In the order of the input. */
   onResult(result: Result): void;
   onProgress(progress: Ledger["progress"], current?: string): void;

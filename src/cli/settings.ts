@@ -34,7 +34,7 @@ type TextFlag = {
 }[keyof FlagValues];
 
 /** How to read a flag's value. `parse` gives undefined for a text that is not what is `expected`. */
-export interface Reading<T> {
+interface Reading<T> {
   readonly expected: string;
   readonly parse: (text: string) => T | undefined;
 }

@@ -3,12 +3,23 @@ import type { Condition } from "./rule";
 
 export const instructionsOf = (func: Func): Instruction[] => func.blocks.flatMap((block) => block.instructions);
 
+/** The values directly inside a value. */
+export function partsOf(value: Value): readonly Value[] {
+  if (value.kind === "splat") return [value.element];
+  if (value.kind === "aggregate") return value.elements;
+  return value.kind === "expression" ? value.operation.operands : [];
+}
+
 /** The value, then every value inside it. */
 export function* valuesIn(value: Value): Generator<Value> {
   yield value;
-  if (value.kind === "splat") yield* valuesIn(value.element);
-  else if (value.kind === "aggregate") for (const element of value.elements) yield* valuesIn(element);
-  else if (value.kind === "expression") for (const operand of value.operation.operands) yield* valuesIn(operand);
+  for (const part of partsOf(value)) yield* valuesIn(part);
+}
+
+/** Visits a value and all that is inside it, operands first. */
+export function visitValue(value: Value, visit: (value: Value) => void): void {
+  for (const part of partsOf(value)) visitValue(part, visit);
+  visit(value);
 }
 
 /** The operation, then the constant expressions inside it. */
@@ -27,6 +38,9 @@ export function leavesOf(condition: Condition | undefined): Extract<Condition, {
   if (condition.kind === "not") return leavesOf(condition.part);
   return condition.kind === "test" || condition.kind === "flag" ? [condition] : condition.parts.flatMap(leavesOf);
 }
+
+export const testsOf = (condition: Condition | undefined): Value[] =>
+  leavesOf(condition).flatMap((leaf) => (leaf.kind === "test" ? [leaf.value] : []));
 
 export function mapInstructions(func: Func, change: (instruction: Instruction) => Instruction): Func {
   return { ...func, blocks: func.blocks.map((block) => ({ ...block, instructions: block.instructions.map(change) })) };

@@ -1,6 +1,6 @@
 import type { SourceFile } from "../rules/text";
 
-export interface Example {
+interface Example {
   readonly name: string;
   readonly text: string;
 }

@@ -84,7 +84,7 @@ export function valueText({ type, scalars }: ShownValue, notation: Notation): st
 
 export const hasPoison = (value?: ShownValue): boolean => value?.scalars.some((scalar) => scalar.poison) ?? false;
 
-export interface StepNote {
+interface StepNote {
   readonly kind: "read" | "poison" | "ub" | "spread";
   readonly text: string;
 }

@@ -6,6 +6,8 @@ export interface SourceFile {
   readonly text: string;
 }
 
+export const tooLarge = `the file is over the limit of ${limits.fileBytes / 2 ** 20} MiB`;
+
 const unusualSpace = /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/;
 const stringOrUnusualSpace = new RegExp(`"[^"\\n]*"|${unusualSpace.source}`, "g");
 const markdownFence = /^[ \t]*(?:```|~~~)[`~]*[ \t]*[\w-]*[ \t]*$/gm;
@@ -21,7 +23,7 @@ export function cleanText(file: SourceFile): SourceFile {
 
 function refuseUnreadable({ path, text }: SourceFile): void {
   const at = { file: path, line: 1, column: 1 };
-  if (text.length > limits.fileBytes) illFormed(`the file is over the limit of ${limits.fileBytes / 2 ** 20} MiB`, at);
+  if (text.length > limits.fileBytes) illFormed(tooLarge, at);
   if (!text.includes("\0")) return;
   if (text.startsWith("BC")) illFormed("this is LLVM bitcode; name it .bc, or turn it into text with llvm-dis", at);
   if (/^.{0,3}(?:[^\0]\0){4}/s.test(text)) illFormed("the file looks like UTF-16; save it as UTF-8", at);

@@ -1,11 +1,12 @@
-import type { Func, Operation, Value } from "../ir/code";
-import type { Condition, Rule } from "../ir/rule";
+import type { Operation, Value } from "../ir/code";
+import type { Rule } from "../ir/rule";
 import { bitSize, scalarOf, typeName, type Type } from "../ir/types";
+import { instructionsOf, testsOf, visitValue } from "../ir/walk";
 import { instructions } from "../semantics/instructions";
 import { bitLength } from "../smt/bits";
 
 /** What a typing must meet, beside the rule's constraints, for every literal and `width()` to fit its type. */
-export interface TypeDemands {
+interface TypeDemands {
   /** For each open type, the least width that its integer literals and its instructions need. */
   readonly leastWidths: readonly number[];
   /** For each open type, what its width must be a multiple of: 16 for `bswap`, and otherwise 1. */
@@ -16,26 +17,6 @@ export interface TypeDemands {
 
 /** The least width that holds a value, as signed if it is negative and otherwise as unsigned. */
 export const leastWidthFor = (value: bigint): number => (value < 0n ? bitLength(~value) + 1 : bitLength(value) || 1);
-
-export function partsOf(value: Value): readonly Value[] {
-  if (value.kind === "splat") return [value.element];
-  if (value.kind === "aggregate") return value.elements;
-  return value.kind === "expression" ? value.operation.operands : [];
-}
-
-/** Visits a value and all that is inside it, operands first. */
-export function visitValue(value: Value, visit: (value: Value) => void): void {
-  for (const part of partsOf(value)) visitValue(part, visit);
-  visit(value);
-}
-
-export function testsOf(condition: Condition | undefined): Value[] {
-  if (condition === undefined || condition.kind === "flag") return [];
-  if (condition.kind === "test") return [condition.value];
-  return condition.kind === "not" ? testsOf(condition.part) : condition.parts.flatMap(testsOf);
-}
-
-export const instructionsOf = (side: Func): Operation[] => side.blocks.flatMap((block) => block.instructions);
 
 export function typeDemands(rule: Rule): TypeDemands {
   const leastWidths = rule.openTypes.map(() => 1);

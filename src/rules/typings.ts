@@ -5,8 +5,6 @@ import { float, integer, resolveType, type Type, type Typing } from "../ir/types
 import { sizeInRules, typeDemands } from "./type-demands";
 import { widener } from "./wide-types";
 
-export { typeDemands, type TypeDemands } from "./type-demands";
-
 export const defaultWidths: readonly number[] = Array.from({ length: 64 }, (_, index) => index + 1);
 
 export const floatTypes = (["half", "float", "double", "bfloat", "fp128"] as const).map(float);

@@ -3,10 +3,11 @@ import { limits } from "../ir/limits";
 import { unsupported } from "../ir/position";
 import type { OpenTypeInfo, Rule } from "../ir/rule";
 import { integer, resolveType, scalarOf, type Type } from "../ir/types";
+import { instructionsOf, partsOf, testsOf, visitValue } from "../ir/walk";
 import { instructions } from "../semantics/instructions";
 import { bitLength } from "../smt/bits";
 import { biasOf } from "../smt/float/format";
-import { instructionsOf, partsOf, sizeInRules, testsOf, visitValue } from "./type-demands";
+import { sizeInRules } from "./type-demands";
 
 /** Marks the open types that only the precondition has. One that must be narrower than another cannot just grow. */
 export function markWideTypes(rule: Rule): readonly OpenTypeInfo[] {

@@ -1,7 +1,7 @@
 import type { Value } from "../ir/code";
 import type { Condition, Rule } from "../ir/rule";
 import { boolean, type Type } from "../ir/types";
-import { partsOf } from "../rules/type-demands";
+import { partsOf } from "../ir/walk";
 import { instructions } from "../semantics/instructions";
 
 const at = { file: "", line: 1, column: 1 };

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { typeName } from "../../src/ir/types";
-import { typeDemands, typingsOf } from "../../src/rules/typings";
+import { typeDemands } from "../../src/rules/type-demands";
+import { typingsOf } from "../../src/rules/typings";
 import { ruleOf } from "./opt/support";
 
 const typings = (text, widths?) => typingsOf(ruleOf(text), widths).map((typing) => typing.map(typeName).join(" "));

@@ -9,7 +9,7 @@ import { placeText } from "../../report/wording";
 const hash = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /** Where one rule's result is kept. */
-export interface Slot {
+interface Slot {
   /** Undefined if there is none, or if it is damaged. */
   load(): Result | undefined;
   store(result: Result): void;

@@ -4,9 +4,10 @@ import { limits } from "../../ir/limits";
 import { illFormed, InputProblem } from "../../ir/position";
 import { problemEntry } from "../../rules/problems";
 import { isPlainModule, languageOf, listModulePair, listRules, type Listed, type SourceFile } from "../../rules/read";
+import { tooLarge } from "../../rules/text";
 import { excerpter } from "../../verify/excerpt";
 import { causeOf } from "../failure";
-import { tooLarge, type Input, type InputFile } from "../inputs";
+import type { Input, InputFile } from "../inputs";
 import type { Settings } from "../settings";
 
 /** A rule or function that is yet to be parsed. Most give one result. */

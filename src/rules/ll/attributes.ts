@@ -25,7 +25,7 @@ const fits = {
   integers: (type: Type) => scalarOf(type).kind === "integer",
   pointer: (type: Type) => type.kind === "pointer",
   pointers: (type: Type) => scalarOf(type).kind === "pointer",
-  floats: holdsFloats,
+  floats: (type: Type) => holdsFloats(type) || typeName(scalarOf(type)) === "ppc_fp128",
 };
 
 interface Meaning {

@@ -1,6 +1,6 @@
 import type { Bundle, Call, Value } from "../../ir/code";
 import type { Position } from "../../ir/position";
-import type { Type } from "../../ir/types";
+import { typeName, type Type } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
 import { bothAttributes, noAttributes, readValueAttributes } from "./attributes";
 import { checkFloatResult, isFastMath, readFlags } from "./flags";
@@ -51,17 +51,18 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
   const name = callee.kind === "global" ? callee.name : "";
   const entity = module.find("@", name);
   const declared = entity && readDeclaration(entity);
-  if (declared && !matchesDeclaration(site, declared)) {
-    if (name.startsWith("llvm."))
-      module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
-    module.unsupported("a call whose type differs from its callee's", syntax.callee.at);
-  }
   const key = name.startsWith("llvm.") ? intrinsicKey(name) : undefined;
+  const isMismatched = declared !== undefined && !matchesDeclaration(site, declared);
+  // CHECK lines have the signature that `opt` upgrades an older declaration to.
+  if (isMismatched && name.startsWith("llvm.") && !(module.outer && key)) {
+    module.illFormed(`this call does not have the type that @${name} is declared with`, syntax.callee.at);
+  }
   if (key !== undefined) return intrinsicCall(scope, site, key, at);
 
   if (syntax.bundles.length > 0)
     module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
   if (name !== "") scope.globals.add(name);
+  if (isMismatched) return mismatchedCall(scope, site, at);
   const builtIn = builtInAttributes(name);
   if (builtIn) {
     const call = { ...site.call, attributes: bothFunctionAttributes(builtIn, site.call.attributes) };
@@ -141,6 +142,20 @@ function matchesDeclaration({ type, arguments: list, call }: Site, declared: Hea
       declared.parameters.map((parameter) => parameter.type),
     )
   );
+}
+
+/**
+ * Tests often pass `@use` a value of another type than it is declared with. That may be UB, or act like any call. A
+ * target that repeats the call is right either way, but a counterexample may not be one.
+ */
+function mismatchedCall(scope: Scope, site: Site, at: Position): Unfinished {
+  const { syntax, type, call } = site;
+  const { memory, speculatable } = call.attributes;
+  if (memory || speculatable) scope.module.unsupported("a call whose type differs from its callee's", syntax.callee.at);
+  const given = site.arguments.map(({ value }) => typeName(value.type));
+  const holder = `a call of ${syntax.callee.at.image} as ${typeName(type)} (${given.join(", ")})`;
+  scope.omit("shared", { ...syntax.callee.at, image: "a type other than the callee's" }, holder);
+  return finish(scope, { ...site, call: { ...call, attributes: { ...call.attributes, nobuiltin: true } } }, "call", at);
 }
 
 /** LLVM gives an intrinsic its own attributes, whatever the declaration says, and so does the table. */

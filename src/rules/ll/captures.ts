@@ -1,6 +1,6 @@
-import { unsupported, type Position } from "../../ir/position";
+import { InputProblem, unsupported, type Position } from "../../ir/position";
 import { capture } from "./directives";
-import { decodeName, encodeName, isNumbered } from "./names";
+import { decodeName, encodeName, freshName, isNumbered } from "./names";
 
 export interface Line {
   readonly text: string;
@@ -8,7 +8,7 @@ export interface Line {
 }
 
 /** What `update_test_checks.py` calls the capture of a name. */
-export function captureName(name: string): string {
+function captureName(name: string): string {
   return isNumbered(name) ? `TMP${name}` : name.replace(/^\./, "dot").replace(/[.-]/g, "_").toUpperCase();
 }
 
@@ -19,6 +19,7 @@ interface Binding {
   /** Whether the lines themselves define the value or block that it stands for. */
   isLocal: boolean;
   isIncoming: boolean;
+  isBlock: boolean;
   name?: string;
 }
 
@@ -33,43 +34,73 @@ export interface Surroundings {
 const literalLabel = /^\s*([-\w$.]+|"[^"]*"):/;
 const literalName = /%([-\w$.]+|"[^"]*")/g;
 
+/** More ways than this to fill in the captures are not tried. */
+const mostReadings = 120;
+
 /**
- * Replaces each capture by a name. A capture matches any name, so one that the lines do not define is taken for the
- * parameter, block or type that the script would have named it after. The first line ends with the opening brace.
+ * Replaces each capture by a name, and reads the result with `read`, which throws an `error` at invalid IR.
+ *
+ * A capture matches any name, so one that the lines do not define is taken for the parameter, block or type that the
+ * script would have named it after. The script also keeps the names of earlier runs, so some fit nothing. Those stand
+ * for the parameters and blocks that are left, if only one way to pair them gives valid IR.
  */
-export function replaceCaptures(lines: readonly Line[], surroundings: Surroundings): string[] {
+export function readWithNames<T>(lines: readonly Line[], surroundings: Surroundings, read: (texts: string[]) => T): T {
+  const { parameters, hasSignature, typesByCapture } = surroundings;
   const latest = new Map<string, Binding>();
-  const pieces = lines.map((line, index) => splitLine(line, latest, index === 0 && surroundings.hasSignature));
+  const pieces = lines.map((line, index) => splitLine(line, latest, index === 0 && hasSignature));
   const labels = lines
     .slice(1)
     .flatMap(({ text }) => literalLabel.exec(text)?.[1] ?? [])
     .map(decodeName);
   const written = pieces.flat().flatMap((piece) => (typeof piece === "string" ? [...piece.matchAll(literalName)] : []));
-  const taken = new Set([...surroundings.parameters, ...labels, ...written.map(([, name]) => decodeName(name))]);
-  const known = groupByCapture([...surroundings.parameters, ...labels]);
-  let entry: string | undefined;
+  const taken = new Set([...parameters, ...labels, ...written.map(([, name]) => decodeName(name))]);
+  const bindings = [...new Set(pieces.flat().filter((piece) => typeof piece !== "string"))];
+  const [values, blocks] = [groupByCapture(parameters), groupByCapture(labels)];
+  const namesFor = ({ isBlock }: Binding, capture: string): readonly string[] =>
+    isBlock ? (blocks.get(capture) ?? []) : [...(values.get(capture) ?? []), ...(typesByCapture.get(capture) ?? [])];
+  let entryLabel = isLabel(lines[1].text) ? undefined : "";
 
-  function fresh(stem: string): string {
-    let name = stem;
-    for (let count = taken.size; taken.has(name); count++) name = `${stem}.${count}`;
-    taken.add(name);
-    return name;
+  for (const binding of bindings) {
+    const { capture, isLocal, isIncoming } = binding;
+    const names = isLocal ? [freshName(capture, taken)] : namesFor(binding, capture);
+    if (names.length > 1) unexplained(binding);
+    binding.name = names.at(0);
+    if (!binding.name && isIncoming && entryLabel === "" && /^(?:TMP|BB)\d+$/.test(capture))
+      entryLabel = binding.name = freshName(capture, taken);
+  }
+  const isLeft = (name: string): boolean => !bindings.some((each) => each.name === name);
+  // The script adds a number to a name that an earlier run gave to something else.
+  for (const binding of bindings.filter(({ name }) => !name)) {
+    const names = namesFor(binding, binding.capture.replace(/\d+$/, ""));
+    if (names.length === 1 && isLeft(names[0])) binding.name = names[0];
   }
 
-  function nameFor({ capture, at, isLocal, isIncoming }: Binding): string {
-    if (isLocal) return fresh(capture);
-    const candidates = new Set([...(known.get(capture) ?? []), ...(surroundings.typesByCapture.get(capture) ?? [])]);
-    if (candidates.size === 1) return [...candidates][0];
-    const mayBeEntry = isIncoming && entry === undefined && /^(?:TMP|BB)\d+$/.test(capture) && !isLabel(lines[1].text);
-    if (candidates.size === 0 && mayBeEntry) return (entry = fresh(capture));
-    return unsupported(`the CHECK lines do not say what [[${capture}]] stands for`, at);
+  const open = bindings.filter(({ name }) => !name);
+  const readAs = (names: readonly string[]): T => {
+    const nameOf = (binding: Binding): string => encodeName(binding.name ?? names[open.indexOf(binding)]);
+    const texts = pieces.map((parts) => parts.map((part) => (typeof part === "string" ? part : nameOf(part))).join(""));
+    return read(entryLabel ? texts.with(0, `${texts[0]} ${entryLabel}:`) : texts);
+  };
+  if (open.length === 0) return readAs([]);
+  let pairings: string[][] = [[]];
+  for (const { isBlock } of open) {
+    const left = (isBlock ? labels : parameters).filter(isLeft);
+    pairings = pairings.flatMap((some) => left.filter((name) => !some.includes(name)).map((name) => [...some, name]));
+    if (pairings.length > mostReadings || pairings.length === 0) unexplained(open[0]);
   }
+  const readings = pairings.flatMap((names) => {
+    try {
+      return [readAs(names)];
+    } catch (caught) {
+      if (caught instanceof InputProblem && caught.verdict === "error") return [];
+      throw caught;
+    }
+  });
+  return readings.length === 1 ? readings[0] : unexplained(open[0]);
+}
 
-  const texts = pieces.map((parts) =>
-    parts.map((part) => (typeof part === "string" ? part : encodeName((part.name ??= nameFor(part))))).join(""),
-  );
-  if (entry !== undefined) texts[0] += ` ${entry}:`;
-  return texts;
+function unexplained({ capture, at }: Pick<Binding, "capture" | "at">): never {
+  return unsupported(`the CHECK lines do not say what [[${capture}]] stands for`, at);
 }
 
 export function groupByCapture(names: readonly string[]): Map<string, string[]> {
@@ -81,6 +112,7 @@ export function groupByCapture(names: readonly string[]): Map<string, string[]> 
   return groups;
 }
 
+const captures = new RegExp(capture, "g");
 const capturedLabel = new RegExp(String.raw`^\s*(?:${capture}:|\[\[\w+:\.\*:\]\])$`);
 
 export const isLabel = (text: string): boolean => literalLabel.test(text) || capturedLabel.test(text);
@@ -91,17 +123,17 @@ function splitLine({ text, at }: Line, latest: Map<string, Binding>, isSignature
   const definesLabel = capturedLabel.test(text);
   const [start, firstParenthesis] = [text.search(/\S/), text.indexOf("(", text.indexOf("@"))];
   let done = 0;
-  for (const match of text.matchAll(new RegExp(capture, "g"))) {
+  for (const match of text.matchAll(captures)) {
     const [whole, name, pattern] = match;
     const [before, end] = [text.slice(done, match.index), match.index + whole.length];
     const after = text.slice(end, end + 3);
     const hasOwnSigil = !definesLabel && !before.endsWith("%");
     if (/[@#!]$/.test(before) || (hasOwnSigil && pattern !== undefined && !pattern.startsWith("%"))) {
-      unsupported(`the CHECK lines do not say what [[${name}]] stands for`, at);
+      unexplained({ capture: name, at });
     }
     let binding = latest.get(name);
     if (binding === undefined || pattern !== undefined) {
-      latest.set(name, (binding = { capture: name, at, isLocal: false, isIncoming: false }));
+      latest.set(name, (binding = { capture: name, at, isLocal: false, isIncoming: false, isBlock: false }));
     }
     const isResult = match.index <= start + 1 && after.startsWith(" =");
     const isParameter =
@@ -112,6 +144,7 @@ function splitLine({ text, at }: Line, latest: Map<string, Binding>, isSignature
       !/[,{] $/.test(before);
     binding.isLocal ||= definesLabel || isResult || isParameter;
     binding.isIncoming ||= after.startsWith(" ]");
+    binding.isBlock ||= binding.isIncoming || /label %?$/.test(before);
     parts.push(hasOwnSigil ? `${before}%` : before, binding, definesLabel && pattern?.endsWith(":") ? ":" : "");
     done = end;
   }

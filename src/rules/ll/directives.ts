@@ -11,8 +11,18 @@ export interface Directive {
   readonly indent: number;
 }
 
+/** What a RUN line says. */
+interface Run {
+  readonly prefixes: readonly string[];
+  /** From `-data-layout`, which takes the place of the module's. */
+  readonly layout?: string;
+  /** A command or an option that makes the pass see other functions than those in the file. */
+  readonly changesInput?: string;
+}
+
 /** What the directives of one RUN line expect of one function. */
 export interface Expectation {
+  readonly run: Run;
   /** The `LABEL`, and all that follows it up to the next. */
   readonly directives: Directive[];
   /** From a `Function Attrs:` line before the label. */
@@ -34,7 +44,9 @@ export const capture = String.raw`\[\[(\$?[A-Za-z_]\w*)(?::((?:[^[\]\n]|\[[^[\]\
 export const referenceKey = (text: string): string => text.replace(new RegExp(`#?${capture}`), "$1");
 
 function readDirectives(text: string): Directive[] {
-  return text.split("\n").flatMap((content, index) => {
+  // What follows this note only keeps FileCheck from complaining.
+  const [used] = text.split(/^;; NOTE: These prefixes are unused/m);
+  return used.split("\n").flatMap((content, index) => {
     const match = directiveLine.exec(content);
     if (match === null) return [];
     const [{ length: indent }, prefix, suffix = ""] = match;
@@ -42,23 +54,27 @@ function readDirectives(text: string): Directive[] {
   });
 }
 
-/** The prefixes of each RUN line. A prefix that has labels and is in none of them runs alone. */
-function prefixSets(directives: readonly Directive[]): string[][] {
+/** Each RUN line. A prefix that has labels and is in none of them runs alone. */
+function readRuns(directives: readonly Directive[]): Run[] {
   const commands = directives.filter(({ prefix }) => prefix === "RUN").map(({ pattern }) => `${pattern}\n`);
-  const sets = commands
+  const runs = commands
     .join("")
     .replaceAll("\\\n", " ")
     .split("\n")
     .filter((command) => command.includes("FileCheck"))
-    .map((command) =>
-      [...command.matchAll(/-check-prefix(?:es)?[= ]["']?([\w,-]+)/g)].flatMap(([, list]) => list.split(",")),
-    )
-    .map((prefixes) => (prefixes.length > 0 ? prefixes : ["CHECK"]));
-  const known = new Set(sets.flat());
+    .map((command): Run => {
+      const lists = [...command.matchAll(/-check-prefix(?:es)?[= ]["']?([\w,-]+)/g)];
+      return {
+        prefixes: lists.length > 0 ? [...new Set(lists.flatMap(([, list]) => list.split(",")))] : ["CHECK"],
+        layout: /\s--?data-layout[= ]["']?([^\s"']+)/.exec(command)?.[1],
+        changesInput: /(?<=^|\s)(?:sed|--?denormal-fp-math\S*|--?force-attribute\S*)(?=\s)/.exec(command)?.[0],
+      };
+    });
+  const known = new Set(runs.flatMap(({ prefixes }) => prefixes));
   for (const { prefix, suffix } of directives) {
-    if (suffix === "LABEL" && known.size < known.add(prefix).size) sets.push([prefix]);
+    if (suffix === "LABEL" && known.size < known.add(prefix).size) runs.push({ prefixes: [prefix] });
   }
-  return [...new Map(sets.map((set) => [set.join(), [...new Set(set)]])).values()];
+  return [...new Map(runs.map((run) => [JSON.stringify(run), run])).values()];
 }
 
 const groupDefinition = /^attributes (\S+) = \{(.*)\}$/;
@@ -73,12 +89,14 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
   for (const directive of directives) append(byPrefix, directive.prefix, directive);
   const found = new Map<string, Expectation[]>();
   const seen = new Set<string>();
-  for (const prefixes of prefixSets(directives)) {
-    const run = prefixes.flatMap((prefix) => byPrefix.get(prefix) ?? []).sort((a, b) => a.line - b.line);
-    for (const [name, expectation] of splitAtLabels(run)) {
+  for (const run of readRuns(directives)) {
+    const own = run.prefixes.flatMap((prefix) => byPrefix.get(prefix) ?? []).sort((a, b) => a.line - b.line);
+    for (const [name, expectation] of splitAtLabels(run, own)) {
       // Runs that share a function's lines may still define its attributes or metadata differently.
       const references = expectation.directives.flatMap(({ pattern }) => pattern.match(/[#!]\d+|\w+(?=:|\]\])/g) ?? []);
       const key = [
+        run.layout,
+        run.changesInput,
         expectation.directives.map(({ line }) => line),
         references.map((each) => expectation.definitions.get(each)),
       ].join();
@@ -92,16 +110,19 @@ function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (lists.get(key)?.push(item) === undefined) lists.set(key, [item]);
 }
 
-function splitAtLabels(run: readonly Directive[]): [string, Expectation][] {
+function splitAtLabels(run: Run, directives: readonly Directive[]): [string, Expectation][] {
   const definitions = new Map<string, string>();
   const expectations: [string, Expectation][] = [];
   let current: Directive[] | undefined;
   let functionAttributes = "";
-  for (const directive of run) {
+  for (const directive of directives) {
     const { suffix, pattern } = directive;
     const name = suffix === "LABEL" ? /@([-\w$.]+|"[^"]*")/.exec(pattern)?.[1] : undefined;
     if (name !== undefined) {
-      expectations.push([decodeName(name), { directives: (current = [directive]), functionAttributes, definitions }]);
+      expectations.push([
+        decodeName(name),
+        { run, directives: (current = [directive]), functionAttributes, definitions },
+      ]);
       functionAttributes = "";
     } else if (suffix === "LABEL" || (suffix !== "NOT" && outsideFunctions.test(pattern))) {
       current = undefined;

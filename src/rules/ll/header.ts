@@ -41,6 +41,10 @@ export function readHeader(
     return { type, attributes: readValueAttributes(scope, parameter.attributes, type, "parameter", place) };
   });
   const returned = parameters.filter(({ attributes }) => attributes.returned);
+  const isOtherVector = ({ type }: { type: Type }): boolean => type.kind === "vector" && !sameType(type, returnType);
+  if (returnType.kind === "vector" && returned.some(isOtherVector)) {
+    module.unsupported("'returned' on a vector of another type than the result", syntax.name);
+  }
   if (returned.length > 1 || returned.some(({ type }) => !sameType(type, returnType))) {
     module.illFormed("'returned' is for one parameter, of the type that the function returns", syntax.name);
   }

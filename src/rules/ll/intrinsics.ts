@@ -42,12 +42,12 @@ export interface Argument {
 }
 
 /** Removes an alignment operand, and puts it on the pointers as an attribute. */
-function moveAlignment(list: readonly Argument[], index: number): Argument[] | undefined {
+function moveAlignment(list: readonly Argument[], index: number, pointers: number[]): readonly Argument[] {
   const { value } = list[index];
-  if (value.kind !== "integer" || value.value < 0n || (value.value & (value.value - 1n)) !== 0n) return undefined;
+  if (value.kind !== "integer" || value.value < 0n || (value.value & (value.value - 1n)) !== 0n) return list;
   const align = { align: Number(value.value) || 1 };
   const aligned = (each: Argument): Argument => ({ ...each, attributes: bothAttributes(each.attributes, align) });
-  return list.toSpliced(index, 1).map((each) => (each.value.type.kind === "pointer" ? aligned(each) : each));
+  return list.toSpliced(index, 1).map((each, place) => (pointers.includes(place) ? aligned(each) : each));
 }
 
 /** The arguments that LLVM 22 takes, given those of this or an older signature. */
@@ -60,13 +60,16 @@ export function upgradeArguments(key: string, list: readonly Argument[]): readon
     case "llvm.cttz/1":
       return [...list, { value: { kind: "integer", value: 0n, type: boolean }, attributes: noAttributes }];
     case "llvm.masked.load/4":
-      return moveAlignment(list, 1) ?? list;
+    case "llvm.masked.gather/4":
+      return moveAlignment(list, 1, [0]);
     case "llvm.masked.store/4":
-      return moveAlignment(list, 2) ?? list;
+    case "llvm.masked.scatter/4":
+      return moveAlignment(list, 2, [1]);
     case "llvm.memcpy/5":
     case "llvm.memmove/5":
+      return moveAlignment(list, 3, [0, 1]);
     case "llvm.memset/5":
-      return moveAlignment(list, 3) ?? list;
+      return moveAlignment(list, 3, [0]);
     default:
       return list;
   }

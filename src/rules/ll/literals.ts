@@ -1,7 +1,8 @@
 import { floatFormats, type FloatType } from "../../ir/types";
-import { allOnes, bitLength, topBit } from "../../smt/bits";
-import { classify, decode, encode } from "../../smt/float/exact";
-import { infinityBits, quietBit, widthOf, type FloatFormat } from "../../smt/float/format";
+import { bitLength, topBit } from "../../smt/bits";
+import { encode } from "../../smt/float/exact";
+import { infinityBits, quietBit, widthOf } from "../../smt/float/format";
+import { convertExactly, hexLetters, swapHalves, withoutIntegerBit } from "../float-bits";
 import type { Source, Spelling } from "./source";
 
 /** Past this a decimal exponent overflows or underflows every format. */
@@ -15,25 +16,13 @@ export function readInteger(source: Source, at: Spelling, width: number): bigint
     value = BigInt(image.slice(1));
     // LLVM takes the highest set bit of an `s0x` literal for its sign.
     if (image[0] === "s") value = BigInt.asIntN(bitLength(value), value);
-  } else return source.illFormed(`'${image}' is not an integer`, at);
+  } else {
+    const hint = /^0x[\da-fA-F]+$/.test(image) ? `; write u${image}` : "";
+    return source.illFormed(`'${image}' is not an integer${hint}`, at);
+  }
   // LLVM truncates a literal that does not fit.
   return value >= 0n && value === BigInt.asUintN(width, value) ? value : BigInt.asIntN(width, value);
 }
-
-/** The same number or NaN in another format, if that format holds it exactly. */
-export function convertExactly(bits: bigint, from: FloatFormat, to: FloatFormat): bigint | undefined {
-  const convert = (encoding: bigint, source: FloatFormat, target: FloatFormat): bigint => {
-    if (!/inf|nan/.test(classify(source, encoding))) return encode(target, decode(source, encoding));
-    const sign = encoding >= topBit(widthOf(source)) ? topBit(widthOf(target)) : 0n;
-    const fraction = (encoding & allOnes(source.fraction)) << BigInt(target.fraction - source.fraction);
-    return sign | infinityBits(target) | fraction;
-  };
-  const converted = convert(bits, from, to);
-  return convert(converted, to, from) === bits ? converted : undefined;
-}
-
-/** The letter after `0x` in a literal that gives a type's own bits. */
-export const hexLetters: Readonly<Record<string, string>> = { half: "H", bfloat: "R", x86_fp80: "K", fp128: "L" };
 
 /** The encoding of a float literal, in LLVM 22's spellings or the later ones. */
 export function readFloat(source: Source, at: Spelling, payload: Spelling | undefined, type: FloatType): bigint {
@@ -82,15 +71,5 @@ export function readFloat(source: Source, at: Spelling, payload: Spelling | unde
   }
   if (prefix === "0xL") return swapHalves(bits);
   if (type.name !== "x86_fp80") return bits;
-  const encoding = ((bits >> 64n) << 63n) | (bits & allOnes(63));
-  return withIntegerBit(encoding) === bits ? encoding : source.unsupported("a non-canonical x86_fp80", at);
-}
-
-/** An `0xL` literal puts the low 64 bits first. */
-export const swapHalves = (bits: bigint): bigint => (bits >> 64n) | ((bits & allOnes(64)) << 64n);
-
-/** The 80 bits of an x86_fp80, whose integer bit is set unless its exponent is zero. */
-export function withIntegerBit(encoding: bigint): bigint {
-  const integerBit = encoding & infinityBits(floatFormats.x86_fp80) ? topBit(64) : 0n;
-  return ((encoding >> 63n) << 64n) | integerBit | (encoding & allOnes(63));
+  return withoutIntegerBit(bits) ?? source.unsupported("a non-canonical x86_fp80", at);
 }

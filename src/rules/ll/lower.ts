@@ -4,7 +4,7 @@ import type { Rule } from "../../ir/rule";
 import { boolean, resolveType, scalarOf, voidType, type FloatType, type Type, type Typing } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
 import { holdsFloats } from "./attributes";
-import { isNumbered } from "./names";
+import { freshName, isNumbered } from "./names";
 import { intrinsicOf } from "./print";
 import { scalarSize } from "./signatures";
 
@@ -33,12 +33,7 @@ export function lowerSide(rule: Rule, side: Func, typing: Typing, choices: Choic
   const code: Instruction[] = [];
   const resolve = (type: Type): Type => resolveType(type, typing);
 
-  function fresh(stem: string): string {
-    let name = stem;
-    for (let count = taken.size; taken.has(name); count++) name = `${stem}.${count}`;
-    taken.add(name);
-    return name;
-  }
+  const fresh = (stem: string): string => freshName(stem, taken);
 
   /** LLVM wants numbered registers in order, and keeps blocks and registers in one space of names. */
   function nameFor(name: string, isSymbol = false): string {

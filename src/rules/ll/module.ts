@@ -5,7 +5,7 @@ import { splitEntities, type Entity, type EntityKind } from "./entities";
 import { Source } from "./source";
 
 /** Functions and variables share one space of names. */
-export type NameSpace = "@" | "%" | "#" | "!";
+type NameSpace = "@" | "%" | "#" | "!";
 
 export const nameSpaceOf: Partial<Record<EntityKind, NameSpace>> = {
   define: "@",

@@ -33,6 +33,14 @@ export function decodeName(written: string): string {
 /** The name in `%x` or `@"a b"`. */
 export const nameOf = (token: { readonly image: string }): string => decodeName(token.image.slice(1));
 
+/** A name that is not yet taken, and is from now on. */
+export function freshName(stem: string, taken: Set<string | undefined>): string {
+  let name = stem;
+  for (let count = taken.size; taken.has(name); count++) name = `${stem}.${count}`;
+  taken.add(name);
+  return name;
+}
+
 /** A name as LLVM reads it, without its sigil. */
 export function encodeName(name: string): string {
   if (plainName.test(name)) return name;

@@ -30,7 +30,7 @@ export function startInstruction(
 }
 
 /** LLVM has removed every other constant expression. */
-export const constantOperations = new Set(
+const constantOperations = new Set(
   "add sub xor trunc ptrtoint ptrtoaddr inttoptr bitcast addrspacecast getelementptr extractelement insertelement shufflevector".split(
     " ",
   ),

@@ -32,19 +32,30 @@ export function parse<Rule extends EntryRule>(rule: Rule, { source, start, end }
 
   const { token, message } = error;
   if (token.tokenType === tokenizer.kinds.unmodelled) source.unsupported(`'${token.image}'`, token);
+  if (token.image === "..." && tokens.some(({ image }) => image === "musttail"))
+    source.unsupported("passing on variadic arguments", token);
   if (token.tokenType === EOF) {
     const last = tokens.at(-1) ?? { image: "", startOffset: start };
     source.illFormed(`expected ${message}`, { image: "", startOffset: last.startOffset + last.image.length });
   }
-  return source.illFormed(`expected ${message}, found '${abbreviated(token)}'${hint(message, token)}`, token);
+  const advice = hint(message, token, tokens[tokens.indexOf(token) - 1]);
+  return source.illFormed(`expected ${message}, found '${abbreviated(token)}'${advice}`, token);
 }
 
 const abbreviated = ({ image }: IToken): string => image.slice(0, 40).split("\n")[0];
 
-function hint(expected: string, { image, tokenType }: IToken): string {
+function hint(expected: string, { image, tokenType }: IToken, previous: IToken | undefined): string {
+  if (expected === "a value" && tokenType.name === "TYPENAME") return "; only the first operand has a type here";
+  if (expected === "a value" && previous?.tokenType.name === "LOCAL") return `; write a type before ${previous.image}`;
   if (tokenType.name !== "WORD") return "";
-  if (expected.startsWith("an instruction")) return didYouMean(image, Object.keys(instructions));
-  return expected === "a value"
-    ? didYouMean(image, ["true", "false", "null", "undef", "poison", "zeroinitializer"])
-    : "";
+  if (expected === "a value") return didYouMean(image, ["true", "false", "null", "undef", "poison", "zeroinitializer"]);
+  if (!expected.startsWith("an instruction")) return "";
+  if (Object.hasOwn(instructions, `llvm.${image}`)) return `; write it as a call of @llvm.${image}`;
+  const opcodes = Object.entries(instructions).filter(([, { syntax, optOnly, llvmName }]) => {
+    return syntax !== "function" && !optOnly && !llvmName;
+  });
+  return didYouMean(
+    image,
+    opcodes.map(([op]) => op),
+  );
 }

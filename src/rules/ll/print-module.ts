@@ -2,6 +2,7 @@ import type { Func, Global, Instruction, Value } from "../../ir/code";
 import { unsupported } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
 import { typeName, type Typing } from "../../ir/types";
+import { instructionsOf } from "../../ir/walk";
 import { lowerSide, type Choices } from "./lower";
 import { encodeName } from "./names";
 import { intrinsicOf, printCallee, printInstruction, printParameterTypes, printValue } from "./print";
@@ -53,7 +54,7 @@ export function printFunction(func: Func, name: string): string {
 /** The declaration of every global and callee. What is known of a callee is written at each call. */
 export function printSymbols(sides: readonly Func[]): string[] {
   const calls = new Map<string, Instruction>();
-  for (const instruction of sides.flatMap(({ blocks }) => blocks.flatMap((block) => block.instructions))) {
+  for (const instruction of sides.flatMap(instructionsOf)) {
     if (instruction.operandAttributes?.some(({ ranges = [] }) => ranges.length > 1)) {
       unsupported("LLVM IR has one range for an argument", instruction.at);
     }

@@ -1,11 +1,10 @@
 import type { FloatLiteral, Instruction, Operation, Value } from "../../ir/code";
 import { floatFormats, resolveType, scalarOf, typeName, type FloatType, type Type, type Typing } from "../../ir/types";
+import { floatLiteralBits } from "../../semantics/constants";
 import { instructions } from "../../semantics/instructions";
 import { fastMathFlags, type TypePattern } from "../../semantics/signature";
-import { topBit } from "../../smt/bits";
-import { defaultNaNBits, infinityBits, quietBit, widthOf, type FloatFormat } from "../../smt/float/format";
-import { encode } from "../../smt/float/exact";
-import { convertExactly, hexLetters, swapHalves, withIntegerBit } from "./literals";
+import { widthOf } from "../../smt/float/format";
+import { convertExactly, hexText } from "../float-bits";
 import { encodeName } from "./names";
 import { printFunctionAttributes, printMetadata, printValueAttributes, spaced } from "./print-attributes";
 
@@ -39,7 +38,7 @@ export function printValue(value: Value, typing: Typing = []): string {
   }
 }
 
-export function printOperand(value: Value, typing: Typing = []): string {
+function printOperand(value: Value, typing: Typing = []): string {
   return `${typeName(resolveType(value.type, typing))} ${printValue(value, typing)}`;
 }
 
@@ -50,7 +49,7 @@ function printScalar(value: Value & { kind: "integer" | "float" | "encoding" }, 
       value.kind === "float"
         ? value.literal
         : { negative: value.value < 0n, numerator: value.value < 0n ? -value.value : value.value, denominator: 1n };
-    return printFloat(encodeLiteral(literal, type.format), type);
+    return printFloat(floatLiteralBits(literal, type.format), type);
   }
   if (value.kind !== "integer") return "<float>";
   if (type.kind !== "integer") return String(value.value);
@@ -58,28 +57,17 @@ function printScalar(value: Value & { kind: "integer" | "float" | "encoding" }, 
   return String(type.width === 1 ? signed !== 0n : signed);
 }
 
-function encodeLiteral(literal: FloatLiteral, format: FloatFormat): bigint {
-  const { negative } = literal;
-  if (!("special" in literal))
-    return encode(format, { negative, significand: literal.numerator, exponent: 0 }, literal.denominator);
-  const infinity = infinityBits(format);
-  const magnitude = { inf: infinity, nan: defaultNaNBits(format), snan: infinity | (quietBit(format) >> 1n) };
-  return (negative ? topBit(widthOf(format)) : 0n) | magnitude[literal.special];
-}
-
 /** A short decimal where LLVM 22 reads it back exactly, and otherwise the bits. */
-function printFloat(bits: bigint, { name, format }: FloatType): string {
-  const hex = (value: bigint, digits: number): string => value.toString(16).toUpperCase().padStart(digits, "0");
-  if (name === "x86_fp80") return `0xK${hex(withIntegerBit(bits), 20)}`;
-  if (name === "fp128") return `0xL${hex(swapHalves(bits), 32)}`;
-  const double = convertExactly(bits, format, floatFormats.double)!;
+function printFloat(bits: bigint, type: FloatType): string {
+  if (widthOf(type.format) > 64) return hexText(bits, type);
+  const double = convertExactly(bits, type.format, floatFormats.double)!;
   const number = new Float64Array(BigUint64Array.of(double).buffer)[0];
   const decimal = Object.is(number, -0) ? "-0" : String(number);
   if (Number.isFinite(number) && decimal.length <= 10) return decimal.replace(/^(-?\d+)(?=e|$)/, "$1.0");
-  return name in hexLetters ? `0x${hexLetters[name]}${hex(bits, 4)}` : `0x${hex(double, 16)}`;
+  return type.name === "float" ? hexText(double, { name: "double", format: floatFormats.double }) : hexText(bits, type);
 }
 
-function printFlags({ flags }: Operation): string {
+export function printFlags({ flags }: Operation): string {
   if (!fastMathFlags.every((flag) => flags.includes(flag))) return flags.join(" ");
   return spaced(...flags.filter((flag) => !(fastMathFlags as readonly string[]).includes(flag)), "fast");
 }

@@ -58,7 +58,7 @@ function listRest(module: Module, checked: ReadonlySet<Entity>): Listed {
 
 function select(list: Listed[], rest: Listed[], { func = [] }: ReadOptions): Listed[] {
   if (func.length === 0) return [...list, ...rest];
-  return list.filter(({ name }) => func.includes(name) || func.includes(name.replace(/ \[[\w-]+\]$/, "")));
+  return list.filter(({ name }) => func.includes(name) || func.includes(name.replace(/ \[[^[]+\]$/, "")));
 }
 
 export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
@@ -78,7 +78,7 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
     .map(({ entity, partner, partnerName }) =>
       listed(entity.name, placeOf(entity), () => {
         if (!partner) illFormed(`@${entity.name} has no partner: @${partnerName} is not defined`);
-        return makeRule(entity.name, readFunction(entity), readFunction(partner), "error");
+        return { kind: "rule", rule: makeRule(entity.name, readFunction(entity), readFunction(partner), "person") };
       }),
     );
   const checked = hasChecks ? module.ofKind("define") : sides.map(({ entity }) => entity);
@@ -96,7 +96,7 @@ export function listBeforeAndAfter(beforeFile: SourceFile, afterFile: SourceFile
     listed(entity.name, placeOf(entity), () => {
       const partner = definitionOf(after, entity.name);
       if (!partner) return alone(entity, afterFile);
-      return makeRule(entity.name, readFunction(entity), readFunction(partner), "unsupported");
+      return { kind: "rule", rule: makeRule(entity.name, readFunction(entity), readFunction(partner), "pass") };
     }),
   );
   for (const entity of targets) {

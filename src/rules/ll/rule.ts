@@ -1,6 +1,8 @@
-import { illFormed, InputProblem, unsupported } from "../../ir/position";
-import type { Entry } from "../../ir/rule";
+import type { Func } from "../../ir/code";
+import { illFormed, unsupported } from "../../ir/position";
+import type { Rule } from "../../ir/rule";
 import { typeName } from "../../ir/types";
+import { instructionsOf } from "../../ir/walk";
 import type { ReadFunction } from "./function";
 import type { Omission } from "./scope";
 import { setting } from "./settings";
@@ -23,32 +25,46 @@ function signatureOf({ func, variadic }: ReadFunction): string {
   return `${typeName(func.returnType)} (${parameters.join(", ")})`;
 }
 
+/** What LLVM infers for most small functions. `willreturn` is checked in its own right. */
+function holdsAnyway(promise: string, func: Func): boolean {
+  if (promise === "mustprogress") return func.attributes.willreturn === true;
+  return promise === "norecurse" && instructionsOf(func).every(({ op }) => op !== "call");
+}
+
 /** What was left out of the source and might justify the fold. Refuses a target that promises more. */
-function compareOmissions(source: readonly Omission[], target: readonly Omission[]): string[] {
+function compareOmissions(source: readonly Omission[], { func, omissions }: ReadFunction): string[] {
   const key = ({ text, holder }: Omission): string => `${text} ${holder}`;
   const promised = new Set(source.map(key));
-  for (const omission of target) {
+  for (const omission of omissions) {
     const { kind, text, holder, at } = omission;
-    if (holder === "") continue;
+    if (holder === "" || (holder === "the function" && holdsAnyway(text, func))) continue;
     if (kind === "local") unsupported(`'${text}' in the target is not modelled`, at);
     if (!promised.has(key(omission))) unsupported(`the target adds '${text}' to ${holder}, which is not modelled`, at);
   }
   return [...new Set(source.filter(({ kind }) => kind !== "inert").map(({ text }) => text))];
 }
 
-/** `ifSignaturesDiffer` is `error` where a person wrote both sides, and `unsupported` where a pass may have. */
-export function makeRule(
-  name: string,
-  source: ReadFunction,
-  target: ReadFunction,
-  ifSignaturesDiffer: InputProblem["verdict"],
-): Entry {
+/** A pass may inline a function that the module defines, or draw on its body. Calls are known only by attributes. */
+function bodiesInPlay(source: ReadFunction, target: ReadFunction): string[] {
+  const [before, after] = [source, target].map(({ func }) => {
+    const calls = new Map<string, string>();
+    for (const { call } of instructionsOf(func)) {
+      if (call?.callee.kind !== "global" || source.module.find("@", call.callee.name)?.kind !== "define") continue;
+      calls.set(call.callee.name, (calls.get(call.callee.name) ?? "") + JSON.stringify(call.attributes));
+    }
+    return calls;
+  });
+  return [...before].filter(([name, calls]) => after.get(name) !== calls).map(([name]) => `the body of @${name}`);
+}
+
+/** `author` is who wrote the target. A pass may do what is only a mistake in a pair. */
+export function makeRule(name: string, source: ReadFunction, target: ReadFunction, author: "person" | "pass"): Rule {
   const [before, after] = [signatureOf(source), signatureOf(target)];
-  if (before !== after) {
-    throw new InputProblem(ifSignaturesDiffer, `the source is ${before}, but the target is ${after}`, target.func.at);
-  }
-  const ignored = compareOmissions(source.omissions, target.omissions);
-  const rule = {
+  const refuse = author === "person" ? illFormed : unsupported;
+  if (before !== after) refuse(`the source is ${before}, but the target is ${after}`, target.func.at);
+  const ignored = compareOmissions(source.omissions, target);
+  if (author === "pass") ignored.push(...bodiesInPlay(source, target));
+  return {
     name,
     language: "ll",
     at: source.func.at,
@@ -62,6 +78,5 @@ export function makeRule(
     dataLayout: sharedLayout(source, target),
     expectRefuted: false,
     ...(ignored.length > 0 && { ignored }),
-  } as const;
-  return { kind: "rule", rule };
+  };
 }

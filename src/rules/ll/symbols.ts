@@ -16,7 +16,7 @@ import { readConstant } from "./values";
 const mayShareAddress = ["unnamed_addr", "weak", "linkonce", "common", "extern_weak"];
 
 /** What a name that starts with `@` stands for. */
-export type ModuleSymbol =
+type ModuleSymbol =
   | { readonly kind: "function"; readonly space: number; readonly syntax: HeaderSyntax }
   | { readonly kind: "variable"; readonly space: number; readonly syntax: VariableSyntax }
   | { readonly kind: "alias"; readonly value: Value; readonly globals: ReadonlySet<string> };

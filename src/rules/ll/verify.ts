@@ -25,7 +25,7 @@ export function verifyFunction({ parameters, blocks, returnType }: Func): void {
     instructions.forEach(({ op, result, type, labels: named, at }, index) => {
       if (result !== undefined) definitions.set(result, { type, block, index, op });
       for (const label of named ?? []) {
-        if (!labels.has(label)) illFormed(`there is no block %${label}${didYouMean(label, labels)}`, at);
+        if (!labels.has(label)) illFormed(`there is no block %${label}${didYouMean(label, labels, "%")}`, at);
         if (op !== "phi" && label === blocks[0].label) illFormed("nothing may branch to the entry block", at);
       }
     }),
@@ -37,7 +37,7 @@ export function verifyFunction({ parameters, blocks, returnType }: Func): void {
     if (value.kind !== "register") return;
     const { name } = value;
     const defined =
-      definitions.get(name) ?? illFormed(`%${name} is not defined${didYouMean(name, definitions.keys())}`, at);
+      definitions.get(name) ?? illFormed(`%${name} is not defined${didYouMean(name, definitions.keys(), "%")}`, at);
     if (!sameType(defined.type, value.type)) {
       illFormed(`%${name} has the type ${shown(defined.type)}, but is used as ${shown(value.type)}`, at);
     }

@@ -2,8 +2,7 @@ import type { FloatLiteral, Value } from "../../ir/code";
 import { illFormed, type Position } from "../../ir/position";
 import { bitSize, boolean, float, floatFormats, scalarOf, typeName } from "../../ir/types";
 import type { FloatName, FloatType, Type } from "../../ir/types";
-import { allOnes } from "../../smt/bits";
-import { convertExactly, hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
+import { convertExactly, hexLetters, swapHalves, withoutIntegerBit } from "../float-bits";
 import { leastWidthFor } from "../type-demands";
 import { isFloat, Kind, openSlot, slotOf, type Slot } from "./slots";
 
@@ -93,7 +92,5 @@ function rawFloat(type: FloatType, digits: string, at: Position): Literal {
 
 function fromBits(bits: bigint, type: FloatType): bigint | undefined {
   if (bits >> BigInt(bitSize(type))) return undefined;
-  if (type.name !== "x86_fp80") return bits;
-  const encoding = ((bits >> 64n) << 63n) | (bits & allOnes(63));
-  return withIntegerBit(encoding) === bits ? encoding : undefined;
+  return type.name === "x86_fp80" ? withoutIntegerBit(bits) : bits;
 }

@@ -3,6 +3,7 @@ import { limits } from "../../ir/limits";
 import { illFormed, type Position } from "../../ir/position";
 import type { Type } from "../../ir/types";
 import { LazyLookahead } from "../lookahead";
+import { syntaxHint } from "./hints";
 import { positionIn, type Line } from "./split";
 import { comparisonLevel, isConstantName, literalWords, precedences, prefixLevel } from "./syntax";
 import type { Annotation, Expression, Name, Operand, Statement } from "./syntax";
@@ -63,7 +64,8 @@ export class LineParser extends EmbeddedActionsParser {
     if (!error) return result;
     const last = tokens.at(-1);
     const end = last ? endOf(last) : line.start;
-    return illFormed(error.message, error.token.tokenType === EOF ? positionIn(line, end) : this.at(error.token));
+    const offset = error.token.tokenType === EOF ? end : error.token.startOffset;
+    return illFormed(error.message + syntaxHint(line, offset), positionIn(line, offset));
   }
 
   private readonly statement = this.RULE("statement", (): Statement => {

@@ -1,23 +1,21 @@
 import { functionPromises } from "../../ir/attributes";
 import type { Instruction, Value } from "../../ir/code";
 import { instructions } from "../../semantics/instructions";
-import { fastMathFlags, type Description } from "../../semantics/signature";
-import { printInstruction } from "../ll/print";
+import type { Description } from "../../semantics/signature";
+import { printFlags, printInstruction } from "../ll/print";
+import { spaced } from "../ll/print-attributes";
 import { sigilled, typedValue, valueText, writtenType, type Style } from "./print-value";
 import { spelling } from "./vocabulary";
-
-const spaced = (...words: (string | undefined | false)[]): string => words.filter(Boolean).join(" ");
 
 /** With every type that is known. What `.opt` lacks, such as `phi`, is written as in LLVM IR. */
 export function instructionText(instruction: Instruction, style: Style): string {
   if (instruction.labels) return printInstruction(instruction, style.typing);
-  const { op, result, flags, predicate } = instruction;
+  const { op, result, predicate } = instruction;
   const align = instruction.align ?? instruction.operandAttributes?.find((of) => of.align)?.align;
-  const isFast = fastMathFlags.every((flag) => flags.includes(flag));
   return spaced(
     result !== undefined && `${sigilled("%", style.rename?.(result) ?? result)} =`,
     op !== "copy" && spelling(op, "instruction"),
-    isFast ? "fast" : flags.join(" "),
+    printFlags(instruction),
     !predicate?.startsWith("%") && predicate,
     operandsText(instruction, style, align === undefined ? "" : `, align ${align}`),
   );

@@ -1,7 +1,7 @@
 import type { Func, Instruction, Value } from "../../ir/code";
 import { InputProblem, unsupported } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
-import { testsOf } from "../type-demands";
+import { testsOf } from "../../ir/walk";
 import { buildRule } from "./build";
 import { earlierMark } from "./inherit";
 import { instructionText } from "./print-instruction";

@@ -4,7 +4,7 @@ import { isOpen, resolveType, scalarOf, typeName, type FloatType, type Type, typ
 import { allOnes, topBit } from "../../smt/bits";
 import { classify, decode } from "../../smt/float/exact";
 import { defaultNaNBits, widthOf } from "../../smt/float/format";
-import { hexLetters, swapHalves, withIntegerBit } from "../ll/literals";
+import { hexText } from "../float-bits";
 import { comparisonLevel, precedences, prefixLevel } from "./syntax";
 import { everyLane, flagTests, floatMeanings, infixOperators, spelling } from "./vocabulary";
 
@@ -112,7 +112,8 @@ function floatText(literal: FloatLiteral): string {
 }
 
 /** As a decimal if that is exact and short, and otherwise as bits. */
-function encodingText(bits: bigint, { name, format }: FloatType): string {
+function encodingText(bits: bigint, type: FloatType): string {
+  const { format } = type;
   const width = widthOf(format);
   const negative = bits >= topBit(width);
   const kind = classify(format, bits);
@@ -124,11 +125,7 @@ function encodingText(bits: bigint, { name, format }: FloatType): string {
     const decimal = floatText({ negative, numerator: significand << up, denominator: 1n << down });
     if (decimal.length <= 14) return decimal;
   }
-  const raw = name === "fp128" ? swapHalves(bits) : name === "x86_fp80" ? withIntegerBit(bits) : bits;
-  return `0x${hexLetters[name] ?? ""}${raw
-    .toString(16)
-    .toUpperCase()
-    .padStart(Math.ceil(width / 4), "0")}`;
+  return hexText(bits, type);
 }
 
 const testedValue = (value: Value): Value =>

@@ -4,7 +4,7 @@ import type { Inference, Typed } from "./inference";
 import { openSlot } from "./slots";
 import type { Name, Statement } from "./syntax";
 
-export type Section = "source" | "target" | "precondition";
+type Section = "source" | "target" | "precondition";
 
 const named = (label: string, at: Position): Typed => ({ slot: openSlot(), label: () => label, at });
 
@@ -59,8 +59,8 @@ export class Scope {
     if (known) return known;
     if (this.section !== "source") {
       if (this.target.has(text)) illFormed(`%${text} is only in the target, but an analysis is about the source`, at);
-      const names = [...this.source.keys(), ...this.inputs.keys(), ...this.target.keys()].map((name) => `%${name}`);
-      illFormed(`%${text} is not defined, and is no input of the source${didYouMean(`%${text}`, names)}`, at);
+      const names = [...this.source.keys(), ...this.inputs.keys(), ...this.target.keys()];
+      illFormed(`%${text} is not defined, and is no input of the source${didYouMean(text, names, "%")}`, at);
     }
     const input = named(`%${text}`, at);
     this.inputs.set(text, input);

@@ -29,7 +29,7 @@ export interface Shape extends Cell<Shape> {
   form?: "scalar" | "vector" | Lanes;
 }
 
-export type Members =
+type Members =
   | { readonly kind: "struct"; readonly fields: readonly Slot[] }
   | { readonly kind: "array"; readonly length: number; readonly element: Slot };
 

@@ -59,6 +59,15 @@ export function readStatement(written: Statement, readers: Readers): Instruction
   return { entry, result, operands: parts.operands, finish };
 }
 
+/** Instructions that people expect, and LLVM lacks. */
+const idioms = new Map([
+  ["not", "; write 'xor %x, -1'"],
+  ["neg", "; write 'sub 0, %x'"],
+  ["div", "; write udiv, sdiv or fdiv"],
+  ["rem", "; write urem, srem or frem"],
+  ["shr", "; write lshr or ashr"],
+]);
+
 /** A call of an intrinsic is rewritten as the plain instruction. */
 function entryOf(statement: Statement): [Entry, Statement] {
   const { opcode = { text: "copy", at: statement.at }, operands } = statement;
@@ -74,7 +83,7 @@ function entryOf(statement: Statement): [Entry, Statement] {
   if (!entry) {
     const hint = namesIn("expression").has(opcode.text)
       ? `; write ${opcode.text}(...) with no space`
-      : didYouMean(opcode.text, names.keys());
+      : (idioms.get(opcode.text) ?? didYouMean(opcode.text, names.keys()));
     return illFormed(`unknown instruction '${opcode.text}'${hint}`, opcode.at);
   }
   if (entry.key !== "call") return [entry, statement];

@@ -1,6 +1,7 @@
 import { createToken, type IToken, type TokenType } from "chevrotain";
 import { illFormed } from "../../ir/position";
 import { floatFormats } from "../../ir/types";
+import { syntaxHint } from "./hints";
 import { positionIn, type Line } from "./split";
 
 const categories = { Infix: "an operator", Prefix: "an operator" };
@@ -58,7 +59,10 @@ export function createTokenizer(): Tokenizer {
       const match = next.exec(line.text);
       if (!match) {
         const character = String.fromCodePoint(line.text.codePointAt(startOffset)!);
-        illFormed(`unexpected character ${JSON.stringify(character)}`, positionIn(line, startOffset));
+        illFormed(
+          `unexpected character ${JSON.stringify(character)}${syntaxHint(line, startOffset)}`,
+          positionIn(line, startOffset),
+        );
       }
       const tokenType = kinds[match.indexOf(match[0], 1) - 1];
       if (tokenType) found.push({ image: match[0], startOffset, tokenType, tokenTypeIdx: tokenType.tokenTypeIdx! });

@@ -1,9 +1,9 @@
 import type { Value } from "../../ir/code";
 import type { Rule } from "../../ir/rule";
 import { resolveType, scalarOf, typeName, type Type, type Typing } from "../../ir/types";
-import { instructionsOf } from "../../ir/walk";
+import { instructionsOf, testsOf, visitValue } from "../../ir/walk";
 import { printOptValue } from "../../rules/opt/print";
-import { sizeInRules, testsOf, visitValue } from "../../rules/type-demands";
+import { sizeInRules } from "../../rules/type-demands";
 import { isOfKind } from "../rewriting";
 import { applied, literal } from "../values";
 

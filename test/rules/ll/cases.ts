@@ -51,6 +51,11 @@ export const valid = [
     "declare void @llvm.masked.store.v2i8.p0(<2 x i8>, ptr, i32, <2 x i1>)",
   ],
   [
+    "call void @llvm.masked.scatter.v2i8.v2p0(<2x i8> %v, <2 x ptr> undef, i32 2, <2 x i1> undef)",
+    "call void @llvm.masked.scatter.v2i8.v2p0(<2 x i8> %v, <2 x ptr> align 2 undef, <2 x i1> undef)",
+    "declare void @llvm.masked.scatter.v2i8.v2p0(<2 x i8>, <2 x ptr>, i32, <2 x i1>)",
+  ],
+  [
     "call void @llvm.memset.p0i8.i64(i8* %p, i8 0, i64 4, i32 4, i1 false)",
     "call void @llvm.memset.p0.i64(ptr align 4 %p, i8 0, i64 4, i1 false)",
     "declare void @llvm.memset.p0i8.i64(i8* nocapture writeonly, i8, i64, i32, i1) argmemonly",
@@ -126,6 +131,10 @@ export const beyondLlvm22 = [
 /** Refused by LLVM 22 as well: the body, part of our message, any top-level lines, and any other header. */
 export const illFormed = [
   ["%r = ad i8 %x, 1", "did you mean 'add'?"],
+  ["%r = umax i8 %x, 1", "a call of @llvm.umax"],
+  ["%r = add %x, 1", "write a type before %x"],
+  ["%r = add i8 %x, i8 1", "only the first operand has a type"],
+  ["%r = add i8 %x, 0xF0", "write u0xF0"],
   ["%r = add nws i8 %x, 1", "has no flag 'nws'"],
   ["%r = add nsw nsw i8 %x, 1", "twice"],
   ["%r = add i8 %x", "takes 2 operands"],
@@ -234,7 +243,7 @@ export const notModelled = [
   ['call void asm "nop", ""()', "'asm'"],
   ['call void @g() [ "deopt"() ]', '"deopt"', "declare void @g()"],
   ['call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %p) ]', "separate_storage"],
-  ["call void @g(i8 0)", "type differs", "declare void @g()"],
+  ["call void @g(i8 0) memory(none)", "type differs", "declare void @g()"],
   ["call void @g()", "convention", "declare fastcc void @g()"],
   ["call void @g()", "'returns_twice'", "declare void @g() returns_twice"],
   ["call void @llvm.assume(i1 %c) noreturn", "attributes"],

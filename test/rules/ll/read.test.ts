@@ -144,3 +144,22 @@ describe("files as people save them", () => {
     expect(languages).toEqual(["ll", "opt"]);
   });
 });
+
+const pairOf = (source, target, attributes = "") =>
+  `declare void @use(i1) // define void @src() { ${source} // ret void } // ` +
+  `define void @tgt() ${attributes} { ${target} // ret void }`;
+
+test("a call whose type is not its callee's may be kept, but not added", () => {
+  const call = "call void @use(i8 0)";
+  expect(read(pairOf(call, call))[0].rule.ignored).toEqual(["a type other than the callee's"]);
+  expect(read(pairOf("call void @use(i1 0)", call))[0].verdict).toBe("unsupported");
+});
+
+test.each([
+  ["", "norecurse", "rule"],
+  ["call void @use(i1 0)", "norecurse", "problem"],
+  ["", "mustprogress willreturn", "rule"],
+  ["", "mustprogress", "problem"],
+])("a target with the body '%s' that adds %s is a %s", (body, attributes, kind) => {
+  expect(read(pairOf(body, body, attributes))[0].kind).toBe(kind);
+});
