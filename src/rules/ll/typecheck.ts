@@ -145,10 +145,6 @@ function fixedPoint(draft: Typed): void {
   demand(literalOf(draft.operands[2])! <= most, draft, `a scale of at most ${most}`);
 }
 
-function threeWay(draft: Typed): void {
-  demand(scalarSize(draft.type) >= 2, draft, "a result of at least two bits");
-}
-
 /** What LLVM's verifier asks beyond a signature. */
 const furtherRules = new Map<string, (draft: Typed) => void>(
   Object.entries({
@@ -160,8 +156,6 @@ const furtherRules = new Map<string, (draft: Typed) => void>(
         .map((op) => [op, fixedPoint]),
     ),
     "llvm.is.fpclass": (draft) => demand(literalOf(draft.operands[1])! < 1024n, draft, "a mask below 1024"),
-    "llvm.scmp": threeWay,
-    "llvm.ucmp": threeWay,
     "llvm.stepvector": (draft) => demand(scalarSize(draft.type) >= 8, draft, "lanes of at least eight bits"),
     "llvm.vector.extract": (draft) => subvector(draft, draft.operands[0].type, draft.type),
     "llvm.vector.insert": (draft) => subvector(draft, draft.type, draft.operands[1].type),

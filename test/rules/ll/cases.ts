@@ -90,7 +90,7 @@ export const valid = [
   ],
   [
     "call void @g()",
-    "call void @g() nounwind",
+    "call void @g() nounwind nobuiltin",
     "$g = comdat any // define linkonce_odr void @g() nounwind comdat prefix {i8} {i8 1} { fence seq_cst ret void }",
   ],
   ["br label %b // a: // %r = add i8 %r, 1 // br label %a // b:", "br label %b"],
@@ -192,7 +192,7 @@ export const illFormed = [
   ["%r = freeze <0 x i8> undef", "at least one lane"],
   ["%r = call i8 @llvm.abs(i8 %x, i1 %c)", "must be a literal"],
   ["%r = call i8 @llvm.bswap(i8 %x)", "multiple of 16"],
-  ["%r = call i1 @llvm.scmp(i8 %x, i8 %x)", "two bits"],
+  ["%r = call i1 @llvm.scmp(i8 %x, i8 %x)", "at least 2"],
   ["%r = call i8 @llvm.smul.fix(i8 %x, i8 %x, i32 8)", "at most 7"],
   ["%r = call i8 @llvm.umax.i8(i8 %x, i1 %c)", "declared with", "declare i8 @llvm.umax.i8(i8, i8)"],
   ["%r = call i8 @llvm.umax.i8(i8 immarg %x, i8 0)", "immarg"],
