@@ -1,6 +1,7 @@
 import type { Rule } from "../ir/rule";
 import { TooManyReads } from "../semantics/choices";
 import { callsStringFunction } from "../semantics/instructions/c-strings";
+import { repeatsPureCall } from "../semantics/pure-calls";
 import { encode, type Encoding } from "../semantics/refinement";
 import type { Doubt, Settings } from "../semantics/world";
 import { Terms } from "../smt/terms";
@@ -34,6 +35,13 @@ export interface Task {
 
 /** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
 export async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
+  if (repeatsPureCall(task.rule)) {
+    const paired = await decideOnce(
+      { ...task, settings: { ...task.settings, pairsCalls: true } },
+      prover.withShare(0.4),
+    );
+    if (paired.status === "proved") return paired;
+  }
   const matched = await decideOnce(task, prover);
   if (matched.status !== "unknown" || matched.doubt?.kind !== "unmodelled" || !callsStringFunction(task.rule))
     return matched;

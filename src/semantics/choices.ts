@@ -1,7 +1,7 @@
 import type { FloatFormat } from "../smt/float/format";
 import { postOrder, type Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
-import { substituteLanes, termsOf, type Lane } from "./values";
+import { lanesOf, termsOf, type Lane } from "./values";
 
 export type Side = "source" | "target";
 
@@ -24,7 +24,7 @@ export interface Choice {
   /** Choices of one kind play the same part, so a target's is a good guess for a source's. */
   readonly kind: string;
   /**
-   * - `open`: a read of undef, made anew at each use of a value that holds it.
+   * - `open`: a read of undef, or a choice that goes with one, made anew at each use of a value that holds it.
    * - `settled`: a read that is made to test something, and that no later use repeats.
    * - `once`: picked when the instruction runs.
    */
@@ -39,11 +39,13 @@ export interface Choice {
   readonly format?: FloatFormat;
   /** Values that tend to work. */
   readonly hints?: readonly Term[];
-  /** A `once` choice about an undef value may differ for each read of that value, unless a `freeze` holds it. */
-  frozen?: boolean;
 }
 
-export type OnceChoice = Pick<Choice, "kind" | "about" | "hints" | "format" | "frozen">;
+export type OnceChoice = Pick<Choice, "kind" | "about" | "hints" | "format">;
+
+function rewritten<T extends OnceChoice>(choice: T, rewrite: (terms: readonly Term[]) => Term[]): T {
+  return { ...choice, about: choice.about && rewrite(choice.about), hints: choice.hints && rewrite(choice.hints) };
+}
 
 /** Each use of a register copies the reads behind it, which can double them at every step of a chain. */
 export class TooManyReads extends Error {}
@@ -54,10 +56,19 @@ export class Choices {
   private readonly byVariable = new Map<Term, Choice>();
   /** The bases that stand in some term for a read. */
   readonly usedBases = new Set<Term>();
+  /**
+   * Set when a `freeze` meets a choice about an undef value. Later reads make such a choice again, which they must not
+   * do inside the frozen value, so the terms are void and have to be built anew with `splitsChoices`.
+   */
+  needsSplitting = false;
   private hasOpenReads = false;
   private copiedTerms = 0;
 
-  constructor(private readonly t: Terms) {}
+  constructor(
+    private readonly t: Terms,
+    /** A choice about an undef value is then two: one made once, for its plain read, and an open one for any other. */
+    private readonly splitsChoices = false,
+  ) {}
 
   get(variable: Term): Choice | undefined {
     return this.byVariable.get(variable);
@@ -80,9 +91,15 @@ export class Choices {
     return choice.variable;
   }
 
+  /** A choice about an undef value may differ for each read of that value. */
   once(side: Side, site: string, width: number, choice: OnceChoice): Term {
-    const variable = this.t.variable(choice.kind, width);
-    return this.add({ variable, side, timing: "once", trail: [site], ...choice });
+    const { t } = this;
+    const make = (timing: Choice["timing"], subject: OnceChoice): Term =>
+      this.add({ variable: t.variable(choice.kind, width), side, timing, trail: [site], ...subject });
+    const { about = [] } = choice;
+    if (!this.splitsChoices || this.openIn(about).length === 0) return make("once", choice);
+    const fixed = rewritten(choice, (terms) => this.plain(terms));
+    return t.ite(this.allEqual(about, fixed.about!), make("once", fixed), make("open", choice));
   }
 
   /** A read of a cell, or without one of a literal `undef`. */
@@ -91,40 +108,59 @@ export class Choices {
     return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell });
   }
 
-  /** One value that the lanes can be read as, with no choice left in it, or undefined if they have no open read. */
-  plainRead(lanes: readonly Lane[]): Lane[] | undefined {
-    const reads = this.hasOpenReads ? this.within(termsOf(lanes)).filter(({ timing }) => timing === "open") : [];
+  private openIn(terms: readonly Term[]): Choice[] {
+    return this.hasOpenReads ? this.within(terms).filter(({ timing }) => timing === "open") : [];
+  }
+
+  /** The terms with one fixed value for each of those reads. */
+  plain(terms: readonly Term[], reads = this.openIn(terms)): Term[] {
     const values = reads.map(({ variable, cell }) => [variable, cell?.base ?? this.t.zero(variable.width)] as const);
     for (const [, value] of values) this.usedBases.add(value);
-    return reads.length > 0 ? substituteLanes(this.t, lanes, new Map(values)) : undefined;
+    return this.t.substitute(terms, new Map(values));
+  }
+
+  /** One value that the lanes can be read as, with no choice left in it, or undefined if they have no open read. */
+  plainRead(lanes: readonly Lane[]): Lane[] | undefined {
+    const reads = this.openIn(termsOf(lanes));
+    return reads.length > 0 ? lanesOf(this.plain(termsOf(lanes), reads)) : undefined;
   }
 
   /** The same value with each of its open reads made again, or undefined if it has none. */
   readAgain(lanes: readonly Lane[], site: string, timing: Choice["timing"] = "open"): Lane[] | undefined {
-    if (!this.hasOpenReads && timing !== "once") return undefined;
+    if (!this.hasOpenReads) return undefined;
+    const { t } = this;
     const terms = postOrder(termsOf(lanes));
     const copies = new Map<Term, Term>();
+    const reread = (subject: readonly Term[]): Term[] => {
+      const again = t.substitute(subject, copies);
+      return timing === "once" ? this.plain(again) : again;
+    };
     for (const term of terms) {
       const choice = term.op === "var" ? this.byVariable.get(term) : undefined;
-      if (choice?.timing === "open") copies.set(term, this.copy(choice, site, timing));
-      if (choice?.timing !== "once") continue;
-      if (timing === "once") choice.frozen = true;
-      if (choice.about && copies.size > 0) this.followReads(choice, choice.about, copies, site);
+      if (choice?.timing === "open")
+        copies.set(term, this.copy(choice.about ? rewritten(choice, reread) : choice, site, timing));
+      if (choice?.timing !== "once" || !choice.about) continue;
+      if (timing === "once") this.needsSplitting ||= this.openIn(choice.about).length > 0;
+      else if (copies.size > 0) this.followReads(choice, copies, site);
     }
     if (copies.size === 0) return undefined;
     this.copiedTerms += terms.length;
     if (this.copiedTerms > copiedTermLimit) throw new TooManyReads();
-    return substituteLanes(this.t, lanes, copies);
+    return lanesOf(t.substitute(termsOf(lanes), copies));
+  }
+
+  private allEqual(a: readonly Term[], b: readonly Term[]): Term {
+    const { t } = this;
+    return t.all(a.map((term, i) => (term === b[i] ? t.true : t.eq(term, b[i]))));
   }
 
   /** Where the new reads change what a choice is about, it is made again. */
-  private followReads(choice: Choice, before: readonly Term[], copies: Map<Term, Term>, site: string): void {
+  private followReads(choice: Choice, copies: Map<Term, Term>, site: string): void {
     const { t } = this;
-    const about = t.substitute(before, copies);
-    const unchanged = t.all(about.map((term, i) => (term === before[i] ? t.true : t.eq(term, before[i]))));
+    const unchanged = this.allEqual(t.substitute(choice.about!, copies), choice.about!);
     if (unchanged === t.true) return;
-    const hints = choice.hints && t.substitute(choice.hints, copies);
-    copies.set(choice.variable, t.ite(unchanged, choice.variable, this.copy({ ...choice, about, hints }, site)));
+    const again = rewritten(choice, (terms) => t.substitute(terms, copies));
+    copies.set(choice.variable, t.ite(unchanged, choice.variable, this.copy(again, site)));
   }
 
   copy(read: Choice, site: string, timing = read.timing): Term {

@@ -1,10 +1,13 @@
+import type { Func } from "../ir/code";
+import type { Rule } from "../ir/rule";
+import { instructionsOf } from "../ir/walk";
 import type { Term } from "../smt/term";
 import { argumentsOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
 import type { Machine } from "./machine";
 import { accessesOf } from "./memory/claims";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import { anyPoison, selectLane, type Datum, type Lane } from "./values";
+import { anyPoison, selectLane, termsOf, type Datum, type Lane } from "./values";
 
 const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
 
@@ -26,6 +29,27 @@ const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }
 
 const earlierAlike = ({ machine }: Site, { shape }: UnkeyedCall): CallRecord[] =>
   machine.calls.filter((each) => each.pure && each.shape === shape);
+
+function looksAlike(a: UnkeyedCall, b: UnkeyedCall): boolean {
+  const { choices } = a.site.world;
+  const [ours, theirs] = [a, b].map((call) => choices.plain(givenTo(call).flatMap(({ lanes }) => termsOf(lanes))));
+  return ours.every((term, i) => term === theirs[i]);
+}
+
+/** The callees that say what memory they touch, once for each call. */
+const limitedCallees = (func: Func): string[] =>
+  instructionsOf(func).flatMap(({ op, call }) =>
+    op === "call" && call?.attributes.memory && call.callee.kind === "global" ? [`@${call.callee.name}`] : [],
+  );
+
+/** Whether the source calls one function that may be pure more than once, which `pairsCalls` is meant for. */
+export const repeatsPureCall = ({ source }: Rule): boolean =>
+  limitedCallees(source).some((name, i, all) => all.indexOf(name) < i);
+
+function dropsCalls({ source, target }: Rule, name: string): boolean {
+  const [before, after] = [source, target].map((func) => limitedCallees(func).filter((each) => each === name));
+  return after.length < before.length;
+}
 
 /** Whether nothing that the later call can read has changed since the earlier one, on the same side. */
 function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term {
@@ -59,7 +83,10 @@ function repeatsItself({ t, world, machine, label }: Site, given: readonly Datum
 export function ownKey(site: Site, call: UnkeyedCall): Term {
   const { t, machine } = site;
   const number = machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0);
-  const earlier = earlierAlike(site, call);
+  const { settings, rule } = site.world;
+  const earlier = earlierAlike(site, call).filter(
+    (other) => !settings.pairsCalls || (dropsCalls(rule, call.name) && looksAlike(other, call)),
+  );
   return earlier.reduceRight(
     (rest, other) => {
       const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
@@ -73,10 +100,37 @@ export function ownKey(site: Site, call: UnkeyedCall): Term {
   );
 }
 
+/** The source picks before the target's arguments are read, since one call has to cover every read of them. */
+function chooseKey({ t, world, label }: Site, options: readonly { key: Term; fits: Term }[]): Term {
+  if (new Set(options.map(({ key }) => key)).size < 2) return options[0]?.key ?? t.zero(callNumberWidth);
+  const numbers = options.map((_, i) => t.constant(BigInt(i), callNumberWidth));
+  const first = options.reduceRight((rest, { fits }, i) => t.ite(fits, numbers[i], rest), numbers[0]);
+  const reads = world.choices.within([first]).filter(({ timing }) => timing !== "once");
+  const hints = [...new Set([first, ...world.choices.plain([first], reads), ...numbers])];
+  const number = world.choices.once("source", label, callNumberWidth, { kind: "call", hints });
+  return options.reduceRight((rest, { key }, i) => t.ite(t.eq(number, numbers[i]), key, rest), options[0].key);
+}
+
+function candidatesFor(call: UnkeyedCall): CallRecord[] {
+  const { machine, world, label } = call.site;
+  const all = machine.source.calls.filter((each) => mayReplace(each, call));
+  if (!world.settings.pairsCalls) return all;
+  const narrowed = (calls: CallRecord[], test: (each: CallRecord) => boolean): CallRecord[] =>
+    calls.some(test) ? calls.filter(test) : calls;
+  return narrowed(
+    narrowed(all, (each) => looksAlike(each, call)),
+    ({ site }) => site.label === label,
+  );
+}
+
 /** A pure call in the target behaves as some call of the source that it refines. */
 export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
-  const { t, world, machine } = site;
-  const candidates = machine.source.calls.filter((each) => mayReplace(each, call));
+  const { t, machine } = site;
+  const candidates = candidatesFor(call);
+  // Calls of the source share a key by narrowing their undef arguments to what they have in common.
+  const sharers = machine.source.calls
+    .filter(({ pure, shape }) => pure && shape === call.shape)
+    .map((each) => ({ key: each.key, covers: allRefine(site, settledArguments(site, each), givenTo(call)) }));
   // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
   const taken = earlierAlike(site, call).map((other) => ({
     key: other.key,
@@ -94,7 +148,7 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
       const fits = t.all([
         t.boolean(!isUnsure),
         speculatable ? t.true : each.state.reached,
-        allRefine(site, settledArguments(site, each), givenTo(call)),
+        ...sharers.map(({ key, covers }) => t.implies(t.eq(key, each.key), covers)),
         ...taken.map(({ key, when }) => t.not(t.and(when, t.eq(key, each.key)))),
         readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
         ...memory.map(({ holds }) => holds),
@@ -104,13 +158,7 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
     .filter(({ fits }) => fits !== t.false);
   if (speculatable && !options.some(({ fits }) => fits === t.true))
     options.push({ key: ownKey(site, call), fits: t.true });
-  const keys = options.map((option) => option.key);
-  let key = keys[0] ?? t.zero(callNumberWidth);
-  if (options.length > 1) {
-    const hints = [options.reduceRight((rest, option) => t.ite(option.fits, option.key, rest), key), ...keys];
-    const variable = t.variable("call", callNumberWidth);
-    key = world.choices.add({ variable, side: "source", kind: "call", timing: "settled", trail: [site.label], hints });
-  }
+  const key = chooseKey(site, options);
   const matched = t.any(options.map((option) => t.and(option.fits, t.eq(key, option.key))));
   site.ub(t.not(matched), `the source makes no such call of ${call.name}, which may do anything`);
   return key;

@@ -177,6 +177,7 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
   const precondition = rule.precondition ? preconditionHolds(source, rule.precondition) : t.true;
   const target = new Machine(world, "target", rule.target, source);
   const after = runSide(target, inputs);
+  if (world.choices.needsSplitting) return encode(t, rule, { ...settings, splitsChoices: true }, checkTime);
   const unwinds = before.howStopped ? t.not(t.isZero(before.howStopped)) : t.false;
   const atEnd = source.hasMemory || target.hasMemory ? finalMemory(source, target, t.or(before.returns, unwinds)) : [];
   const atCalls = callObligations(world, source.calls, target.calls);

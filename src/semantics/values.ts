@@ -16,6 +16,9 @@ export interface Datum {
 
 export const termsOf = (lanes: readonly Lane[]): Term[] => lanes.flatMap((lane) => [lane.bits, lane.poison]);
 
+export const lanesOf = (terms: readonly Term[]): Lane[] =>
+  Array.from({ length: terms.length / 2 }, (_, i) => ({ bits: terms[2 * i], poison: terms[2 * i + 1] }));
+
 export function anyPoison(t: Terms, lanes: readonly Lane[]): Term {
   return t.any(lanes.map((lane) => lane.poison));
 }
@@ -41,11 +44,6 @@ export function selectAmong<T extends { readonly when: Term }, V>(
   let result = valueOf(options[options.length - 1]);
   for (let i = options.length - 2; i >= 0; i--) result = select(options[i].when, valueOf(options[i]), result);
   return result;
-}
-
-export function substituteLanes(t: Terms, lanes: readonly Lane[], replacements: ReadonlyMap<Term, Term>): Lane[] {
-  const terms = t.substitute(termsOf(lanes), replacements);
-  return lanes.map((_, i) => ({ bits: terms[2 * i], poison: terms[2 * i + 1] }));
 }
 
 export type BitsRefine = (t: Terms, source: Term, target: Term) => Term;

@@ -23,6 +23,10 @@ export interface Settings {
   /** A source instruction may give whatever its licences could excuse. Only a refutation means anything then. */
   readonly anyLicensedResult?: boolean;
   readonly rootOnly: boolean;
+  /** Pure calls are matched by the look of their arguments, not by their values. Only a proof means anything then. */
+  readonly pairsCalls?: boolean;
+  /** See `Choices`. Only `encode` sets it. */
+  readonly splitsChoices?: boolean;
   /** Whether `strlen` and its kin are run, rather than matched like unknown functions. */
   readonly stringFunctions?: boolean;
   readonly unroll: Readonly<Record<Side, number>>;
@@ -64,7 +68,7 @@ export class World {
     /** Throws once the time is up. Long work calls it often. */
     readonly checkTime = (): void => undefined,
   ) {
-    this.choices = new Choices(t);
+    this.choices = new Choices(t, settings.splitsChoices);
     this.layout = new Layout(rule.dataLayout, settings.vscale);
   }
 

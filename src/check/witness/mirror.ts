@@ -7,7 +7,6 @@ import type { Twins } from "./twins";
 const mayCopy = (own: Choice, other: Choice | undefined): boolean =>
   other?.side === "target" &&
   other.timing === own.timing &&
-  other.frozen === own.frozen &&
   other.cell?.base === own.cell?.base &&
   other.variable.width === own.variable.width;
 

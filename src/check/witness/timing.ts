@@ -20,7 +20,7 @@ export class Timing {
     for (const choice of openReads.length > 0 ? choices : []) {
       if (choice.timing !== "once") continue;
       const cone = new Set(registry.within(choice.about ?? []));
-      const reads = choice.frozen ? [] : [...cone].filter((each) => each.timing === "open");
+      const reads = [...cone].filter((each) => each.timing === "open");
       // About a literal undef, it is made anew at every read.
       if (reads.some((read) => !read.cell)) continue;
       const sees = reads.map((read) => read.cell!);
@@ -35,7 +35,7 @@ export class Timing {
     const limits = this.early.get(choice);
     return this.registry.within([witness]).every((used) => {
       if (used.side === "target") return !limits || used.timing !== "open" || isSeen(limits.sees, used);
-      if (choice.kind === "call") return true;
+      if (choice.kind === "call") return !limits || used.timing === "once";
       return used.variable.id < choice.variable.id && (!limits || limits.cone.has(used));
     });
   }

@@ -30,7 +30,7 @@ function freeze(site: Site): Lane[] {
   const [{ lanes }] = site.operands;
   return (site.world.choices.readAgain(lanes, site.label, "once") ?? lanes).map(({ bits, poison }) => {
     if (poison === t.false) return { bits, poison };
-    const anything = site.choose(bits.width, { kind: "freeze", about: [bits, poison], frozen: true });
+    const anything = site.choose(bits.width, { kind: "freeze", about: [bits, poison] });
     return { bits: t.ite(poison, anything, bits), poison: t.false };
   });
 }

@@ -363,12 +363,12 @@ define void @tgt_new_memory_attribute_unproved() {
   ret void
 }
 
-define void @src_new_memory_attribute_on_the_caller_refuted() {
+define void @src_new_memory_attribute_on_the_caller_unproved() {
   call void @f()
   ret void
 }
 
-define void @tgt_new_memory_attribute_on_the_caller_refuted() memory(none) {
+define void @tgt_new_memory_attribute_on_the_caller_unproved() memory(none) {
   call void @f()
   ret void
 }
@@ -405,6 +405,167 @@ define i8 @src_pure_calls_of_other_arguments_refuted(i8 %x, i8 %y) {
 define i8 @tgt_pure_calls_of_other_arguments_refuted(i8 %x, i8 %y) {
   %a = call i8 @pure(i8 %x)
   ret i8 %a
+}
+
+define i8 @src_pure_call_of_a_value_for_one_of_its_frozen_copy_refuted(i8 %x) {
+  %y = freeze i8 %x
+  %a = call i8 @pure(i8 %y)
+  %b = call i8 @pure(i8 %x)
+  ret i8 %a
+}
+
+define i8 @tgt_pure_call_of_a_value_for_one_of_its_frozen_copy_refuted(i8 %x) {
+  %b = call i8 @pure(i8 %x)
+  ret i8 %b
+}
+
+define i8 @src_pure_call_of_undef_for_one_of_zero_refuted() {
+  %a = call i8 @pure(i8 0)
+  %b = call i8 @pure(i8 undef)
+  ret i8 %a
+}
+
+define i8 @tgt_pure_call_of_undef_for_one_of_zero_refuted() {
+  %b = call i8 @pure(i8 undef)
+  ret i8 %b
+}
+
+define i8 @src_pure_calls_of_a_value_and_its_frozen_copy_proved(i8 %x) {
+  %y = freeze i8 %x
+  %a = call i8 @pure(i8 %y)
+  %b = call i8 @pure(i8 %x)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @tgt_pure_calls_of_a_value_and_its_frozen_copy_proved(i8 %x) {
+  %y = freeze i8 %x
+  %a = call i8 @pure(i8 %y)
+  %b = call i8 @pure(i8 %x)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @src_merged_pure_calls_of_undef_proved(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  %b = call i8 @pure(i8 %x)
+  ret i8 %b
+}
+
+define i8 @tgt_merged_pure_calls_of_undef_proved(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  ret i8 %a
+}
+
+define i8 @src_repeated_pure_call_proved(i8 noundef %x) {
+  %a = call i8 @pure(i8 %x)
+  ret i8 %a
+}
+
+define i8 @tgt_repeated_pure_call_proved(i8 noundef %x) {
+  %a = call i8 @pure(i8 %x)
+  %b = call i8 @pure(i8 %x)
+  ret i8 %b
+}
+
+define void @src_pure_call_of_a_set_for_calls_of_its_members_refuted() {
+  %a = call i8 @pure(i8 0)
+  %b = call i8 @pure(i8 1)
+  ret void
+}
+
+define void @tgt_pure_call_of_a_set_for_calls_of_its_members_refuted() {
+  %u = and i8 undef, 1
+  %a = call i8 @pure(i8 %u)
+  ret void
+}
+
+define i8 @src_two_pure_calls_for_one_of_poison_unproved() {
+  %a = call noundef i8 @pure(i8 poison)
+  ret i8 0
+}
+
+define i8 @tgt_two_pure_calls_for_one_of_poison_unproved() {
+  %a = call i8 @pure(i8 0)
+  %b = call i8 @pure(i8 1)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define half @src_frozen_zero_sign_for_an_open_one_refuted() {
+  %z = call half @llvm.copysign(half 0.0, half undef)
+  %a = fneg nsz half %z
+  %f = freeze half %a
+  ret half %f
+}
+
+define half @tgt_frozen_zero_sign_for_an_open_one_refuted() {
+  %z = call half @llvm.copysign(half 0.0, half undef)
+  ret half %z
+}
+
+define i16 @src_frozen_NaN_read_twice_proved(half %x) {
+  ret i16 0
+}
+
+define i16 @tgt_frozen_NaN_read_twice_proved(half %x) {
+  %a = fadd half %x, 0.0
+  %f = freeze half %a
+  %b = bitcast half %f to i16
+  %r = xor i16 %b, %b
+  ret i16 %r
+}
+
+define i16 @src_frozen_NaN_beside_an_open_one_proved(half %x) {
+  ret i16 0
+}
+
+define i16 @tgt_frozen_NaN_beside_an_open_one_proved(half %x) {
+  %a = fadd half %x, 0.0
+  %f = freeze half %a
+  %v = insertelement <2 x half> zeroinitializer, half %f, i32 0
+  %w = insertelement <2 x half> %v, half %a, i32 1
+  %p = extractelement <2 x half> %w, i32 0
+  %q = extractelement <2 x half> %w, i32 0
+  %b = bitcast half %p to i16
+  %c = bitcast half %q to i16
+  %r = xor i16 %b, %c
+  ret i16 %r
+}
+
+define half @src_frozen_NaN_kept_proved(half %x, half %y) {
+  %a = fadd half %x, %y
+  %f = freeze half %a
+  %r = fmul half %f, %f
+  ret half %r
+}
+
+define half @tgt_frozen_NaN_kept_proved(half %x, half %y) {
+  %a = fadd half %y, %x
+  %f = freeze half %a
+  %r = fmul half %f, %f
+  ret half %r
+}
+
+define half @src_freeze_moved_before_a_NaN_proved(half %x) {
+  %a = fadd half %x, 1.0
+  %f = freeze half %a
+  ret half %f
+}
+
+define half @tgt_freeze_moved_before_a_NaN_proved(half %x) {
+  %f = freeze half %x
+  %a = fadd half %f, 1.0
+  ret half %a
+}
+
+define i8 @src_annotation_proved(i8 %x) {
+  %r = call i8 @llvm.annotation(i8 %x, ptr null, ptr null, i32 0)
+  ret i8 %r
+}
+
+define i8 @tgt_annotation_proved(i8 %x) {
+  ret i8 %x
 }
 
 define void @src_new_pure_call_refuted() {

@@ -264,6 +264,16 @@ define ptr addrspace(1) @tgt_null_in_another_space_unproved() {
   ret ptr addrspace(1) null
 }
 
+define ptr @src_invariant_groups_proved(ptr %p) {
+  %q = call ptr @llvm.launder.invariant.group(ptr %p)
+  %r = call ptr @llvm.strip.invariant.group(ptr %q)
+  ret ptr %r
+}
+
+define ptr @tgt_invariant_groups_proved(ptr %p) {
+  ret ptr %p
+}
+
 define ptr @src_full_mask_proved(ptr %p) {
   %r = call ptr @llvm.ptrmask(ptr %p, i64 -1)
   ret ptr %r

@@ -51,8 +51,9 @@ export const kinds = {
   signs: (dice: Dice): Recipe => ({
     types: [tiny],
     inputs: dice.pick([[], [tiny], [tiny]]),
-    oddLiterals: dice.pick([0, 0, 0, 6]),
+    oddLiterals: dice.pick([0, 0, 4]),
     signs: true,
+    freezes: 2,
     unrelated: dice.oneIn(3),
   }),
   vectors: (dice: Dice): Recipe => {
@@ -69,6 +70,18 @@ export const kinds = {
   }),
   branches: (dice: Dice): Recipe => ({ ...scalars(dice), branches: true }),
   calls: (dice: Dice): Recipe => ({ ...scalars(dice), calls: true, branches: dice.oneIn(3) }),
+  pure: (dice: Dice): Recipe => {
+    const type = dice.pick([i1, i2]);
+    return {
+      types: [type],
+      inputs: [type],
+      oddLiterals: 3,
+      freezes: 4,
+      calls: true,
+      pure: true,
+      branches: dice.oneIn(6),
+    };
+  },
   memory: (dice: Dice): Recipe => ({
     types: [i8],
     inputs: dice.pick([

@@ -1,10 +1,12 @@
 import type { Environment } from "./environment";
-import { combinations, everyValue, scalarsOf, type Lane, type Type } from "./program";
+import { combinations, everyValue, scalarsOf, tiny, type Lane, type Type } from "./program";
 import type { Tuple } from "./step";
 
 export type UndefMode = "any" | "whole" | "none";
 
 const telling = [0n, 1n, 2n, 128n, 255n];
+/** The zeros, 1.0, the infinities and three NaNs. */
+const specialFloats = [0n, 32n, 12n, 28n, 60n, 29n, 30n, 63n];
 
 /** Makes up the values that come from outside. Each lane is poison, or a set of values. */
 export class Inputs {
@@ -14,7 +16,8 @@ export class Inputs {
   constructor(private readonly undef: UndefMode) {}
 
   lane(environment: Environment, name: string, width: number, isConstant = false): readonly Lane[] {
-    const values = width < 8 ? (ranges[width] ??= everyValue(width)) : telling;
+    const isSpecial = width === tiny.width && environment.ask(`${name} is special`, [true, false]);
+    const values = isSpecial ? specialFloats : width < 8 ? (ranges[width] ??= everyValue(width)) : telling;
     const kind = isConstant ? "value" : environment.ask(`${name} is`, kinds[this.undef], width > 2);
     this.complete &&= width < 8 && (isConstant || this.undef !== "any" || width <= 2);
     if (kind === "value") return [environment.ask(name, values)];

@@ -130,10 +130,17 @@ export class Run {
       return { tuples, fromUndef: tuples.length > 1 };
     };
     if (detail!.startsWith("pure")) {
-      // A function that is not speculatable may be UB for some arguments.
-      const key = `${detail}(${operands.map(({ tuples }) => tuples[0])})`;
-      if (environment.ask(`${key} is UB`, [false, true])) throw undefinedBehaviour;
-      return result(key);
+      // Functions that branch on their argument, and those that compute with it. There are others.
+      const [{ tuples }] = operands;
+      inputs.complete &&= tuples.length === 1 && !tuples[0].includes(null);
+      if (environment.ask(`${detail} branches`, [false, true])) defined(operands[0]);
+      const results = tuples.flatMap((tuple) => {
+        const covered = combinations(tuple.map((lane) => (lane === null ? everyValue(type.width) : [lane])));
+        if (covered.some((each) => environment.ask(`${detail}(${each}) is UB`, [false, true], true)))
+          throw undefinedBehaviour;
+        return tuple.includes(null) ? [tuple.map(() => null)] : result(`${detail}(${tuple})`).tuples;
+      });
+      return { tuples: distinct(results), fromUndef: results.length > 1 };
     }
     operands.forEach(({ tuples }, i) => {
       if (args[i].type.name !== "ptr") return this.behaviour.sets.push(tuples);

@@ -67,12 +67,17 @@ function reduce(instruction: Instruction, operands: readonly Tuple[], platform: 
   const name = instruction.op.split(".").at(-1)!;
   const scalar = { type: vector(undefined, instruction.type) };
   const binary = { ...instruction, op: reducers[name] ?? name, args: [scalar, scalar] };
-  const [first, ...rest] = operands.flat();
-  return rest.reduce(
-    (totals: readonly Tuple[], lane) =>
-      distinct(totals.flatMap(([total]) => scalarResults(binary, [total, lane], platform))),
-    [[first]],
-  );
+  const combined = ([first, ...rest]: Tuple): readonly Tuple[] =>
+    rest.reduce(
+      (totals: readonly Tuple[], lane) =>
+        distinct(totals.flatMap(([total]) => scalarResults(binary, [total, lane], platform))),
+      [[first]],
+    );
+  // Only a sum or product of floats has a fixed order. For three lanes, these are all the others.
+  const lanes = operands.flat();
+  return /^f(add|mul)/.test(name)
+    ? combined(lanes)
+    : lanes.flatMap((_, i) => combined([...lanes.slice(i), ...lanes.slice(0, i)]));
 }
 
 /** Every result that an instruction without effects may give, for one reading of its operands. */

@@ -26,6 +26,8 @@ export interface Theme {
   /** Mostly zeros, NaNs and the operations that pick or show their signs. */
   readonly signs?: boolean;
   readonly calls?: boolean;
+  /** Its calls are all of one function without effects. */
+  readonly pure?: boolean;
   readonly memory?: boolean;
   /** Its one integer type may be left open, so it has no casts. */
   readonly generic?: boolean;
@@ -68,8 +70,8 @@ const integerFlags: Record<string, string[]> = {
   getelementptr: ["inbounds", "nusw", "nuw"],
 };
 
-export function flagsFor({ op, type, detail }: Instruction): string[] {
-  if (op === "call") return detail!.startsWith("pure") ? [] : ["noundef"];
+export function flagsFor({ op, type }: Instruction): string[] {
+  if (op === "call") return ["noundef"];
   if (op in integerFlags) return integerFlags[op];
   const isFloat = op === "fcmp" || (type.exponent && !/^(freeze|copy|bitcast|sitofp|.*element|shuffle.*)$/.test(op));
   return isFloat ? ["nnan", "ninf", "nsz"] : [];
@@ -124,15 +126,17 @@ export class Maker {
     const { dice, theme } = this;
     let made: Instruction;
     if (theme.memory && !dice.oneIn(4)) made = this.access(scope);
-    else if (theme.calls && dice.oneIn(3)) made = this.call(scope, type);
+    else if (theme.calls && dice.oneIn(theme.pure ? 2 : 3)) made = this.call(scope, type);
     else made = this.computation(scope, type);
     return { ...made, flags: [...new Set([...made.flags, ...flagsFor(made).filter(() => dice.oneIn(5))])] };
   }
 
   private call(scope: readonly Operand[], type: Type): Instruction {
-    const kind = this.dice.pick(type === pointer ? ["any", "sure"] : ["any", "sure", "pure"]);
+    const kind = this.dice.pick(
+      type === pointer ? ["any", "sure"] : this.theme.pure ? ["pure"] : ["any", "sure", "pure"],
+    );
     const result = type === pointer || (kind !== "pure" && this.dice.oneIn(2)) ? none : type;
-    const more = { detail: `${kind}.${result.name}.${type.name}`, flags: kind === "pure" ? ["noundef"] : [] };
+    const more = { detail: `${kind}.${result.name}.${type.name}` };
     return make("call", result, [this.operand(type, scope)], more);
   }
 
@@ -163,7 +167,7 @@ export class Maker {
     const [bit, scalar] = [vector(type.lanes, int(1)), vector(undefined, type)];
     const other = dice.pick(theme.types);
     const roll = dice.below(20);
-    if (theme.signs && type.exponent && roll > 4) {
+    if (theme.signs && type.exponent && roll > 6) {
       const unary = dice.oneIn(3);
       const op = dice.pick(
         unary ? words("fneg llvm.fabs llvm.canonicalize") : words("fadd fmul llvm.copysign llvm.minnum"),
