@@ -47,6 +47,8 @@ export interface GoalSetting {
 export class Proposer {
   private readonly taken = new Map<Choice, number>();
   private readonly present: ReadonlySet<Choice>;
+  /** The twins of all the choices. Another choice is better matched with what is left. */
+  private claimed?: ReadonlySet<Term | undefined>;
   private aims?: Map<Term, Term[]>;
 
   constructor(
@@ -81,10 +83,12 @@ export class Proposer {
   /** Among equals, those not yet taken come first, which matches reads in their order. */
   private rank(choice: Choice, rivals: Choice[], preferred: (rival: Choice) => boolean): Choice[] {
     if (rivals.length < 2) return rivals;
-    const twin = this.setting.twinOf(choice);
+    const { choices, twinOf } = this.setting;
+    const twin = twinOf(choice);
+    const claimed = (this.claimed ??= new Set(choices.map(twinOf)));
     const score = (rival: Choice): number =>
       (preferred(rival) ? 4e6 : 0) +
-      (rival.variable === twin ? 2e6 : 0) +
+      (rival.variable === twin ? 2e6 : claimed.has(rival.variable) ? -1e3 : 0) +
       (this.present.has(rival) ? 1e6 : 0) +
       4 * likeness(choice, rival) -
       5 * (this.taken.get(rival) ?? 0);
