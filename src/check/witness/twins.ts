@@ -71,7 +71,8 @@ export class Twins {
     for (const root of postOrder([condition]).reverse()) {
       const { hash, sides } = this.summary(root);
       const twins = sides === ofSource && !matched.has(root) ? index.get(hash) : undefined;
-      const pairs = twins ? [[root, twins.findLast((each) => !taken.has(each)) ?? twins[0]]] : [];
+      const free = twins?.findLast((each) => !taken.has(each));
+      const pairs = free ? [[root, free]] : [];
       for (const [own, twin] of pairs) {
         if (matched.has(own) || this.summary(own).sides !== ofSource) continue;
         matched.set(own, twin);
