@@ -54,7 +54,7 @@ function describe(site: Site, call: Call): UnkeyedCall {
   ].join();
   let effects = memory ?? anyEffects;
   // A target that only leaves out what the source knows of the callee still calls the same function.
-  const known = machine.side === "target" ? machine.source.calls.filter((each) => each.shape === shape) : [];
+  const known = machine.side === "target" ? (machine.source.callKinds.get(shape) ?? []) : [];
   if (
     known.length > 0 &&
     known.every((each) => permitsEffects(effects, each.effects) && permitsEffects(known[0].effects, each.effects))
@@ -122,11 +122,18 @@ function noteDoubts(site: Site, call: Call, { name, shape, pure, effects }: Unke
     site.doubt("machine", `calls keep their order here, though the effects of ${name} may let it move or go`);
   }
   const { side, source } = site.machine;
-  if (side === "target" && source.calls.some((each) => each.shape === shape && addsFlagOnArguments(each.site, site)))
+  if (side === "target" && source.callKinds.get(shape)?.some((each) => addsFlagOnArguments(each.site, site)))
     site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
   if (side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {
     site.doubt("unmodelled", `noalias at the call of ${name} is not modelled`);
   }
+}
+
+function noteKind(record: CallRecord): void {
+  const { callKinds } = record.site.machine;
+  const kindOf = ({ effects, site }: CallRecord): string => `${accessesOf(effects)} ${site.operation.flags}`;
+  const kinds = callKinds.get(record.shape) ?? [];
+  if (!kinds.some((each) => kindOf(each) === kindOf(record))) callKinds.set(record.shape, [...kinds, record]);
 }
 
 export function callFunction(site: Site, call: Call): readonly Lane[] {
@@ -142,6 +149,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
       machine.side === "source" ? ownKey(site, unkeyed) : borrowedKey(site, unkeyed, !!call.attributes.speculatable);
   const record = { ...unkeyed, key };
   machine.calls.push(record);
+  noteKind(record);
   const family = pure ? "pure call" : "call";
   leaveOrReturn(site, call, record, family);
 

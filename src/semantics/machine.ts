@@ -31,6 +31,8 @@ export class Machine {
   readonly sites: Site[] = [];
   readonly ub: Term[] = [];
   readonly calls: CallRecord[] = [];
+  /** By shape, the first call with each combination of effects and flags. */
+  readonly callKinds = new Map<string, CallRecord[]>();
   readonly returns: { readonly when: Term; readonly state: State; readonly value?: Datum }[] = [];
   /** Calls that never came back. `how` is zero for one that hangs, and tells apart those that unwind. */
   readonly stops: { readonly state: State; readonly how: Term }[] = [];
