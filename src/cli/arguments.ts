@@ -11,6 +11,7 @@ const table = new Map<string, Flag>(Object.entries(flags));
 /** LLVM's tools take `-flag` and `-flag=true`, and `alive` takes `-flag:value`. */
 function respell(argument: string): string[] {
   const [, name, value] = /^--?([a-z][\w-]+)(?:[=:](.*))?$/s.exec(argument) ?? [];
+  if (/^-O[0-3sz]$/.test(argument)) throw new Failure(`write ${argument} as --passes='default<${argument.slice(1)}>'`);
   if (name === undefined || /^-(j\d+|[qvw]+)$/.test(argument)) return [argument];
   const flag = table.get(name);
   if (!flag) {

@@ -60,6 +60,9 @@ export async function checkAndReport(
   const run = { results, interrupted: signal.aborted };
   if (text) terminal.print(text.end(run));
   writeReport(run, settings, terminal);
+  if (results.length === 0 && !signal.aborted && (settings.filter || settings.reading.func)) {
+    terminal.warn(`no name matches ${settings.filter ? "--filter" : "--func"}`);
+  }
   if (saveQuery && queries === 0) {
     terminal.warn("no query reached the SMT solver; --cross-check sends every one there");
   }

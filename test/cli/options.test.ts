@@ -28,6 +28,7 @@ it("leaves paths after -- alone", () => {
 });
 
 it.each([
+  ["-O2", "--passes='default<O2>'"],
   ["--timout 3", "did you mean --timeout?"],
   ["--timeout", "argument missing"],
   ["--timeout soon", 'takes a positive number of seconds, not "soon"'],

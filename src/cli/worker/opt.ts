@@ -18,7 +18,15 @@ function namesIn(folder: string): string[] {
 
 let found: string | undefined;
 
-/** Plain `opt` if there is one on PATH, or else the newest `opt-N`, as Debian names them. */
+/** The first LLVM that reads `ptr`. */
+const leastVersion = 15;
+
+function isTooOld(path: string): boolean {
+  const { stdout } = spawnSync(path, ["--version"], { encoding: "utf8", timeout: leastSeconds * 1000 });
+  return Number(/LLVM version (\d+)/.exec(stdout)?.[1]) < leastVersion;
+}
+
+/** Plain `opt` if there is one on PATH, or else the newest `opt-N`. Debian may install those beside an old `opt`. */
 function findOpt(): string {
   const candidates = (process.env.PATH ?? "").split(delimiter).flatMap((folder) =>
     namesIn(folder).flatMap((name) => {
@@ -26,10 +34,10 @@ function findOpt(): string {
       return match ? [{ path: join(folder, name), version: Number(match[1] ?? Number.MAX_SAFE_INTEGER) }] : [];
     }),
   );
-  return (
-    candidates.sort((a, b) => b.version - a.version)[0]?.path ??
-    illFormed("LLVM's opt is not on PATH; install LLVM (apt install llvm, brew install llvm), or pass --opt PATH")
-  );
+  const [first] = candidates.sort((a, b) => b.version - a.version);
+  if (!first) illFormed("LLVM's opt is not on PATH; install LLVM (apt install llvm, brew install llvm), or pass --opt PATH");
+  const numbered = candidates.find(({ version }) => version < Number.MAX_SAFE_INTEGER && version >= leastVersion);
+  return (numbered && numbered !== first && isTooOld(first.path) ? numbered : first).path;
 }
 
 /** The module as text, after the passes if there are any. */
