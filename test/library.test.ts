@@ -40,3 +40,15 @@ it("stops when aborted", async () => {
   const options = { signal: controller.signal, onProgress: () => controller.abort(new Error("enough")) };
   await expect(verify(goodRule() + badRule(), options)).rejects.toThrow("enough");
 });
+
+it("trusts a counterexample to CHECK lines only as far as the names of their captures", async () => {
+  const test = (first) => `define i8 @f(i8 %x, i8 %y) {
+    ; CHECK-LABEL: @f(
+    ; CHECK-NEXT: [[R:%.*]] = sub i8 [[${first}:%.*]], [[X:%.*]]
+    ; CHECK-NEXT: ret i8 [[R]]
+    %r = sub i8 %x, %y
+    ret i8 %r
+  }`;
+  expect(await verify(test("Y"))).toMatchObject([{ verdict: "refuted", notes: [expect.stringContaining("by name")] }]);
+  expect(await verify(test("OLD"))).toMatchObject([{ verdict: "unknown", counterexample: undefined }]);
+});

@@ -51,6 +51,8 @@ export interface Rule {
   readonly minnum?: MinnumSetting;
   /** Promises of the source, such as `!tbaa`, that were left out. A proof stands; a counterexample may break them. */
   readonly ignored?: readonly string[];
+  /** Set where only the names of captures tell parameters apart in CHECK lines; `outdated` if some fit no parameter. */
+  readonly captureNames?: "current" | "outdated";
 }
 
 /** What reading gives for each rule, pair or unreadable stretch of a file. */

@@ -3,6 +3,7 @@ import type { Result } from "../check/result";
 import { InputProblem } from "../ir/position";
 import type { Entry, Rule } from "../ir/rule";
 import { emitTests, quickRepairs, suggest } from "../suggest";
+import { weighCaptureNames } from "./captures";
 import type { VerifyHooks, VerifyOptions } from "./options";
 
 /** What the searches add to a verdict. */
@@ -29,7 +30,8 @@ async function adviceOn(
 
 /** All that the command, the library and the playground do with one rule. It throws only when aborted. */
 export async function verifyEntry(entry: Entry, options: VerifyOptions, hooks: VerifyHooks = {}): Promise<Result> {
-  const result = await checkEntry(entry, options, hooks);
+  const checked = await checkEntry(entry, options, hooks);
+  const result = entry.kind === "rule" ? weighCaptureNames(checked, entry.rule) : checked;
   const wantsMore = result.verdict === "proved" && (options.suggest || options.generalize || options.emitTests);
   if (entry.kind !== "rule" || !(wantsMore || result.verdict === "refuted")) return result;
   hooks.onVerdict?.(result);

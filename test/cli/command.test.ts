@@ -66,6 +66,17 @@ describe("inputs", () => {
     expect(status).toBe(2);
   });
 
+  it.each([
+    [14, "opt-22 failed"],
+    [21, "opt failed"],
+  ])("chooses between opt-22 and a plain opt of version %i", (version, message) => {
+    const script = `#!/bin/sh\necho LLVM version ${version}.0\nexit 1\n`;
+    const folder = folderWith({ "a.ll": before, opt: script, "opt-22": script });
+    for (const name of ["opt", "opt-22"]) chmodSync(join(folder, name), 0o755);
+    const { results } = json(folder, ["-passes=instcombine", "a.ll"], { env: { PATH: folder } });
+    expect(results[0].message).toContain(message);
+  });
+
   it("says how to get opt when there is none", () => {
     const { results } = json(folderWith({ "a.ll": before }), ["-passes=instcombine", "a.ll"], { env: { PATH: "" } });
     expect(results).toMatchObject([{ verdict: "error", message: expect.stringContaining("install LLVM") }]);

@@ -35,7 +35,8 @@ function findOpt(): string {
     }),
   );
   const [first] = candidates.sort((a, b) => b.version - a.version);
-  if (!first) illFormed("LLVM's opt is not on PATH; install LLVM (apt install llvm, brew install llvm), or pass --opt PATH");
+  if (!first)
+    illFormed("LLVM's opt is not on PATH; install LLVM (apt install llvm, brew install llvm), or pass --opt PATH");
   const numbered = candidates.find(({ version }) => version < Number.MAX_SAFE_INTEGER && version >= leastVersion);
   return (numbered && numbered !== first && isTooOld(first.path) ? numbered : first).path;
 }

@@ -44,7 +44,11 @@ const mostReadings = 120;
  * script would have named it after. The script also keeps the names of earlier runs, so some fit nothing. Those stand
  * for the parameters and blocks that are left, if only one way to pair them gives valid IR.
  */
-export function readWithNames<T>(lines: readonly Line[], surroundings: Surroundings, read: (texts: string[]) => T): T {
+export function readWithNames<T>(
+  lines: readonly Line[],
+  surroundings: Surroundings,
+  read: (texts: string[], hasOutdatedNames: boolean) => T,
+): T {
   const { parameters, hasSignature, typesByCapture } = surroundings;
   const latest = new Map<string, Binding>();
   const pieces = lines.map((line, index) => splitLine(line, latest, index === 0 && hasSignature));
@@ -68,6 +72,7 @@ export function readWithNames<T>(lines: readonly Line[], surroundings: Surroundi
     if (!binding.name && isIncoming && entryLabel === "" && /^(?:TMP|BB)\d+$/.test(capture))
       entryLabel = binding.name = freshName(capture, taken);
   }
+  const hasOutdatedNames = bindings.some(({ name, isBlock }) => !name && !isBlock);
   const isLeft = (name: string): boolean => !bindings.some((each) => each.name === name);
   // The script adds a number to a name that an earlier run gave to something else.
   for (const binding of bindings.filter(({ name }) => !name)) {
@@ -79,7 +84,7 @@ export function readWithNames<T>(lines: readonly Line[], surroundings: Surroundi
   const readAs = (names: readonly string[]): T => {
     const nameOf = (binding: Binding): string => encodeName(binding.name ?? names[open.indexOf(binding)]);
     const texts = pieces.map((parts) => parts.map((part) => (typeof part === "string" ? part : nameOf(part))).join(""));
-    return read(entryLabel ? texts.with(0, `${texts[0]} ${entryLabel}:`) : texts);
+    return read(entryLabel ? texts.with(0, `${texts[0]} ${entryLabel}:`) : texts, hasOutdatedNames);
   };
   if (open.length === 0) return readAs([]);
   let pairings: string[][] = [[]];

@@ -1,6 +1,7 @@
 import type { Func } from "../../ir/code";
 import { InputProblem, unsupported } from "../../ir/position";
 import type { Entry, Rule } from "../../ir/rule";
+import { typeName } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
 import { listed, type Listed } from "../problems";
 import { groupByCapture, readWithNames, type Line, type Surroundings } from "./captures";
@@ -55,10 +56,15 @@ function readCheck(
   const parameters = hasSignature ? [] : source.func.parameters.map((parameter) => parameter.name);
   try {
     const surroundings = { parameters, hasSignature, typesByCapture };
-    const target = readWithNames(lines, surroundings, (texts) => readTarget(entity.source, lines, texts));
+    const { target, isOutdated } = readWithNames(lines, surroundings, (texts, isOutdated) => ({
+      target: readTarget(entity.source, lines, texts),
+      isOutdated,
+    }));
+    const areAlike = new Set(source.func.parameters.map(({ type }) => typeName(type))).size < parameters.length;
+    const captureNames = areAlike ? (isOutdated ? "outdated" : "current") : undefined;
     const rule = makeRule(name, source, target, "pass");
     const ignored = [...(rule.ignored ?? []), ...realignedGlobals(rule)];
-    return { kind: "rule", rule: { ...rule, dataLayout: layout ?? rule.dataLayout, ignored } };
+    return { kind: "rule", rule: { ...rule, dataLayout: layout ?? rule.dataLayout, ignored, captureNames } };
   } catch (caught) {
     // Lines that are not valid IR are patterns all the same, so they are no error.
     if (!(caught instanceof InputProblem && caught.verdict === "error")) throw caught;

@@ -65,7 +65,7 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
   const module = new Module(file);
   const allSides = sidesOf(module, options);
   const hasPairs = allSides.some(({ partner }) => partner);
-  const hasChecks = hasPairs ? isGenerated(file.text) : hasDirectives(file.text);
+  const hasChecks = hasPairs ? isGenerated(file.text) : isGenerated(file.text) || hasDirectives(file.text);
   const sides = allSides.filter(({ partner }) => partner || !hasChecks);
   if (sides.length === 0 && !hasChecks) {
     const { srcFn = "src", tgtFn = "tgt" } = options;
