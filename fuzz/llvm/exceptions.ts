@@ -30,6 +30,7 @@ export const hostFault = reasonIn({
 /** Takes the text of a case that opt gets wrong. */
 export const folderFault = reasonIn({
   "an undef index of one bit is never out of range": /(extract|insert)element .*i1 undef$/m,
+  "a remainder is never infinite, so it is not undef": /frem .*undef.*undef/,
   "fpext of undef cannot give every value": /fpext.*undef/,
   "pshufb with an undef control byte gives one of 17 values, and not undef": /pshuf.*undef/,
 });

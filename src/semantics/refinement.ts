@@ -143,10 +143,13 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
 function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: CallRecord[]): Obligation[] {
   const { t } = world;
   const obligations: Obligation[] = [];
+  const withEffects = targetCalls.filter((call) => !call.pure);
+  const floating = withEffects.filter(({ key }) => key.op !== "const");
+  const byPlace = new Map<Term, CallRecord[]>();
+  for (const call of withEffects) byPlace.set(call.key, [...(byPlace.get(call.key) ?? []), call]);
   for (const source of sourceCalls.filter((call) => !call.pure)) {
-    for (const target of targetCalls) {
-      if (target.pure || (source.key !== target.key && source.key.op === "const" && target.key.op === "const"))
-        continue;
+    world.checkTime();
+    for (const target of source.key.op === "const" ? [...(byPlace.get(source.key) ?? []), ...floating] : withEffects) {
       const together = t.all([t.eq(source.key, target.key), source.state.reached, target.state.reached]);
       if (together === t.false) continue;
       if (!mayReplace(source, target)) {
