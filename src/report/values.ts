@@ -94,7 +94,8 @@ export function stepNotes({ reads, cause, poisonFrom }: Step, notation: Notation
   const notes: StepNote[] = [];
   const readings = reads.map(({ name, value }) => `${name} as ${valueText(value, notation)}`);
   if (readings.length > 0) notes.push({ kind: "read", text: `reads ${readings.join(", and ")}` });
-  if (poisonFrom.length > 0) notes.push({ kind: "spread", text: `poison comes from ${poisonFrom.join(" and ")}` });
+  const origins = poisonFrom.map((name) => (name === "poison" ? "a constant operand" : name));
+  if (poisonFrom.length > 0) notes.push({ kind: "spread", text: `poison comes from ${origins.join(" and ")}` });
   if (cause) {
     const what = cause.kind === "ub" ? "undefined behaviour" : "poison starts here";
     notes.push({ kind: cause.kind, text: `${what} (${cause.text})` });
