@@ -21,6 +21,9 @@ export function literal(type: Scalar, bits: bigint): string {
     .toString(16)
     .toUpperCase()
     .padStart(bitSize(type) / 4, "0");
+  // Only poison leaves an x86_fp80 whose integer bit contradicts its exponent.
+  if (type.name === "x86_fp80" && BigInt.asUintN(1, bits >> 63n) !== BigInt(BigInt.asUintN(15, bits >> 64n) !== 0n))
+    return "poison";
   if (type.name === "float") return `bitcast (i32 ${bits} to float)`;
   if (type.name === "fp128") return `0xL${hex.slice(16)}${hex.slice(0, 16)}`;
   return `0x${{ half: "H", bfloat: "R", x86_fp80: "K" }[type.name] ?? ""}${hex}`;
