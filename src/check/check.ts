@@ -53,7 +53,7 @@ async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Pr
   return options.crossCheck ? crossChecked(rule, options, forward, newProver()) : forward;
 }
 
-/** A vector is lifted as one lane, which proves too little where the lanes share one reading of an undef condition. */
+/** A proof of the lifted rule must not hide a fault in what lifting left out. */
 async function liftedFinding(
   rule: Rule,
   lifted: Lifted,
@@ -61,9 +61,9 @@ async function liftedFinding(
   newProver: () => Prover,
 ): Promise<Finding> {
   const finding = await findingFor(lifted.rule, options, newProver);
-  if (finding.verdict === "proved" && lifted.sharesCondition) {
+  if (finding.verdict === "proved" && lifted.mayOmit) {
     const asWritten = await findingFor(rule, options, newProver);
-    const note = "The lifted rule holds, but has only one lane. This is about the rule as written.";
+    const note = "The lifted rule holds. This is about the rule as written.";
     if (asWritten.verdict !== "proved") return { ...asWritten, notes: [note, ...(asWritten.notes ?? [])] };
   }
   return placedAt(finding, rule.at);
@@ -73,10 +73,11 @@ async function liftedFinding(
 export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckHooks = {}): Promise<Result> {
   const start = performance.now();
   const engines: Record<string, number> = {};
+  const minnum = usesMinnum(rule) ? minnumOf(rule, options) : undefined;
   let finding: Finding;
   let lifted: Lifted | undefined;
   try {
-    if (options.allWidths) lifted = lift(rule);
+    if (options.allWidths) lifted = lift({ ...rule, minnum });
     const newProver = (): Prover => proverFor(options, hooks, engines);
     finding = await (lifted ? liftedFinding(rule, lifted, options, newProver) : findingFor(rule, options, newProver));
   } catch (problem) {
@@ -87,7 +88,6 @@ export async function checkRule(rule: Rule, options: CheckOptions, hooks: CheckH
         : { verdict: "unknown", message: `the checker failed: ${(problem as Error).message}` };
   }
   const { name, at, expectRefuted } = rule;
-  const minnum = usesMinnum(rule) ? minnumOf(rule, options) : undefined;
   return {
     file: at.file,
     name,

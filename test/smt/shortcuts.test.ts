@@ -97,7 +97,7 @@ test("rows whose hashes collide are not taken for one another", () => {
 
 test("bitwise functions of more inputs than a truth table has are not called equal", () => {
   const t = new Terms();
-  const [a, b, c, d, e, f, g] = variables(t, "abcdefg", 4);
-  const common = [b, c, d, e].reduce((all, each) => t.or(all, each), a);
+  const common = variables(t, "abcde", 4).reduce((all, each) => t.or(all, each));
+  const [f, g] = variables(t, "fg", 4);
   expect(t.eq(t.and(common, f), t.and(common, g))).not.toBe(t.true);
 });

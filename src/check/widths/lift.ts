@@ -132,8 +132,8 @@ export function placedAt<T>(data: T, at: Rule["at"]): T {
 export interface Lifted {
   readonly rule: Rule;
   readonly text: string;
-  /** Whether one condition selects for all lanes in the source, which the lifted rule does not show. */
-  readonly sharesCondition: boolean;
+  /** The text has no attributes of functions, and its one lane cannot show lanes that share an undef condition. */
+  readonly mayOmit: boolean;
 }
 
 const selectsWholeVector = ({ op, type, operands }: Operation): boolean =>
@@ -162,5 +162,6 @@ export function lift(rule: Rule): Lifted {
   });
   const lifted = { ...entry.rule, name: rule.name, source: withNoundef(entry.rule.source) };
   const comment = defined.length > 0 ? `; noundef: ${defined.map((name) => `%${name}`).join(", ")}\n` : "";
-  return { rule: lifted, text: comment + printed, sharesCondition: instructionsOf(source).some(selectsWholeVector) };
+  const mayOmit = rule.language === "ll" || instructionsOf(source).some(selectsWholeVector);
+  return { rule: lifted, text: comment + printed, mayOmit };
 }

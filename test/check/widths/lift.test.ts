@@ -86,3 +86,16 @@ test("one lane does not stand for lanes that share an undef condition", async ()
 test("a concrete rule that fails only above i64 is refuted when lifted", async () => {
   expect((await pair("i128 %x", "%r = shl i128 %x, 100; ret i128 %r", "ret i128 0", "i128")).verdict).toBe("refuted");
 });
+
+test.each(["speculatable", "memory(none)"])("a target that gains %s is not proved by lifting", async (attribute) => {
+  const body = "{; call void @use(i8 %x); ret i8 %x; }";
+  const text = `declare void @use(i8); define i8 @src(i8 %x) ${body}; define i8 @tgt(i8 %x) ${attribute} ${body}`;
+  expect((await lifted(text, "a.ll")).verdict).not.toBe("proved");
+});
+
+test("the lifted rule keeps the meaning of minnum that was asked for", async () => {
+  const source = "define half @src(half %x) {; %r = call half @llvm.minnum.f16(half %x, half %x); ret half %r; }";
+  const text = `${source}; define half @tgt(half %x) {; ret half %x; }`;
+  const result = await check(text, { allWidths: true, minnum: "canonical" }, "a.ll");
+  expect(result).toMatchObject({ verdict: "refuted", lifted: expect.stringContaining("Minnum: canonical") });
+});
