@@ -160,6 +160,8 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
       argumentsOf(source).forEach(({ name, value }, i) => {
         obligations.push(...compare(world, together, { name, source: value, target: passed[i].value }));
       });
+      const sameObjects = source.view?.passesSameObjects(target.view!) ?? t.true;
+      obligations.push({ kind: "call", holds: t.implies(together, sameObjects), source, target });
       obligations.push(...memoryObligations(t, together, seenMemory(source, target), source.name));
     }
   }

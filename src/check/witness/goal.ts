@@ -116,8 +116,12 @@ export class Goal {
 
   private addStrategy(assignment: Assignment): void {
     const { choices } = this.world;
-    const reads = new Map(this.timing.hidden.map((read) => [read.variable, choices.copy(read, "another read")]));
-    for (const copy of reads.values()) this.sets.add(choices.get(copy)!);
+    const reads = new Map<Term, Term>();
+    for (const read of this.timing.hidden) {
+      const copy = choices.copy(this.sets.rekeyed(read, reads), "another read");
+      reads.set(read.variable, copy);
+      this.sets.add(choices.get(copy)!);
+    }
     const strategy = { assignment, reads };
     this.strategies.push(strategy);
     this.addWitness(strategy, assignment);
@@ -211,10 +215,10 @@ export class Goal {
   }
 
   /** The condition in one view, over the renamed source choices. */
-  private inView(model: Model, view: Model, renamed: ReadonlyMap<Term, Term>, condition = this.condition): Term {
+  private inView(model: Model, view: Model, { reads }: Strategy, renamed: ReadonlyMap<Term, Term>): Term {
     const { t } = this.world;
-    const domain = t.all(this.choices.map((choice) => this.sets.domain(choice)));
-    return t.and(concretize(t, domain, model, renamed), concretize(t, condition, view, renamed));
+    const domain = t.all(this.choices.map((choice) => this.sets.domain(this.sets.rekeyed(choice, reads))));
+    return t.and(concretize(t, domain, model, renamed), concretize(t, this.condition, view, renamed));
   }
 
   /** Asks whether any choices at all meet the condition in the model, at every read of the result at once. */
@@ -227,7 +231,12 @@ export class Goal {
     const parts = this.views(model).map((view, i) => {
       const rename = (choice: Choice): Term =>
         i === 0 || isShared(choice) ? choice.variable : t.variable(choice.kind, choice.variable.width);
-      return this.inView(model, view, new Map(this.choices.map((choice) => [choice.variable, rename(choice)])));
+      return this.inView(
+        model,
+        view,
+        this.strategies[i],
+        new Map(this.choices.map((choice) => [choice.variable, rename(choice)])),
+      );
     });
     return ask(t.all(parts));
   }

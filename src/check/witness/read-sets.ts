@@ -53,6 +53,13 @@ export class ReadSets {
     return reads.length === 1 && !baseMatters ? reads[0].variable : undefined;
   }
 
+  /** The read as it is when other reads are made anew, one of which may say which byte of memory it is of. */
+  rekeyed(read: Choice, reads: ReadonlyMap<Term, Term>): Choice {
+    if (!read.cell?.key || reads.size === 0) return read;
+    const [key, base] = this.world.t.substitute([read.cell.key, read.cell.base], reads);
+    return { ...read, cell: { ...read.cell, key, base } };
+  }
+
   /** Under `whole` only. */
   isUndef({ family, key }: Cell): Term {
     const name = `${family} is undef`;

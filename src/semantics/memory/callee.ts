@@ -1,6 +1,7 @@
 import type { Access, MemoryEffects } from "../../ir/attributes";
 import type { Term } from "../../smt/term";
 import type { Site } from "../site";
+import { anyPoison } from "../values";
 import { checkPassing, permits } from "./claims";
 import { foreignByte } from "./contents";
 import type { Memory, Moment } from "./memory";
@@ -14,7 +15,12 @@ export class CalleeView {
   /** Just before the call. */
   readonly moment: Moment;
   readonly memory: Memory;
-  private readonly passed: { readonly object: Term; readonly access: Access; readonly captures: boolean }[];
+  private readonly passed: {
+    readonly object: Term;
+    readonly poison: Term;
+    readonly access: Access;
+    readonly captures: boolean;
+  }[];
 
   constructor(
     private readonly site: Site,
@@ -28,11 +34,23 @@ export class CalleeView {
       if (byval) checkPassing(site, objects[0], "read", false);
       return (byval ? [] : objects).map((object) => ({
         object,
+        poison: anyPoison(site.t, operand.lanes),
         access: both(effects.argument, access),
         captures: captures !== "none",
       }));
     });
     for (const { object, access, captures } of this.passed) checkPassing(site, object, access, captures);
+  }
+
+  /** Where an undef argument may point into several objects, both sides must take it to reach the same one. */
+  passesSameObjects(target: CalleeView): Term {
+    const { t, world } = this.site;
+    const same = this.passed.map(({ object, poison }, i) => {
+      const isPicked = world.choices.within([object]).some(({ timing }) => timing === "settled");
+      const matters = isPicked && (isOwn(t, object) !== t.false || !permits(this.effects.other, "write"));
+      return matters ? t.any([poison, t.isZero(object), t.eq(object, target.passed[i].object)]) : t.true;
+    });
+    return t.all(same);
   }
 
   /** Whether the callee can get at the object to read or to write it. */

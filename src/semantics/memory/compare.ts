@@ -31,6 +31,12 @@ function bytesAt({ memory, moment, site }: Sight, start: Location, offsets: read
   return site.world.choices.readAgain(bytes, site.label) ?? bytes;
 }
 
+/** What the source picks once must serve every byte, so the offset counts as a read that comes after the pick. */
+function hideProbe({ world, label }: Site, offset: Term, holds: Term): void {
+  if (world.choices.within([holds]).some(({ side, timing }) => side === "source" && timing === "once"))
+    world.choices.add({ variable: offset, side: "target", kind: "byte", timing: "open", trail: [label] });
+}
+
 /** Compares the bytes of a span, which may lie elsewhere in the target. */
 export function compareSpan(
   source: Sight,
@@ -49,7 +55,9 @@ export function compareSpan(
     const { object, position } = advance(t, starts[0], offset);
     const bytes = { position, source: before[i], target: after[i] };
     const refines = laneRefines(t, bytes.source, bytes.target, provenanceRefines);
-    return { holds: t.implies(t.and(when, t.ult(offset, length)), refines), object, bytes, probed };
+    const holds = t.implies(t.and(when, t.ult(offset, length)), refines);
+    if (probed) hideProbe(source.site, offset, holds);
+    return { holds, object, bytes, probed };
   });
 }
 

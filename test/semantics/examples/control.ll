@@ -610,6 +610,34 @@ define i8 @tgt_returned_argument_proved(i8 %x) {
   ret i8 %x
 }
 
+define i8 @src_result_of_a_returned_argument_proved(i8 %x) {
+  %a = call i8 @same(i8 %x)
+  ret i8 %x
+}
+
+define i8 @tgt_result_of_a_returned_argument_proved(i8 %x) {
+  %a = call i8 @same(i8 %x)
+  ret i8 %a
+}
+
+define void @src_narrower_memory_attribute_on_the_caller_unproved() memory(readwrite) {
+  call void @f()
+  ret void
+}
+
+define void @tgt_narrower_memory_attribute_on_the_caller_unproved() memory(read) {
+  call void @f()
+  ret void
+}
+
+define i8 @src_returned_kept_proved(i8 %x) {
+  ret i8 %x
+}
+
+define i8 @tgt_returned_kept_proved(i8 returned %x) {
+  ret i8 %x
+}
+
 define i8 @src_new_returned_refuted(i8 %x) {
   ret i8 1
 }

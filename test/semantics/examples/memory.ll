@@ -2,6 +2,8 @@
 @variable = global i8 1
 declare void @f()
 declare void @take(ptr)
+declare void @record({ ptr })
+declare i8 @copies(ptr byval(i8)) memory(none) willreturn nounwind
 declare void @reads(ptr) memory(read) willreturn nounwind
 declare void @arguments(ptr) memory(argmem: readwrite)
 declare ptr @malloc(i64)
@@ -474,6 +476,219 @@ define void @src_memset_of_fewer_bytes_refuted(ptr %p, i64 %n) {
 define void @tgt_memset_of_fewer_bytes_refuted(ptr %p, i64 %n) {
   %m = lshr i64 %n, 1
   call void @llvm.memset(ptr %p, i8 1, i64 %m, i1 false)
+  ret void
+}
+
+define void @src_memset_of_a_frozen_byte_for_two_bytes_refuted(ptr %p) {
+  %v = freeze i8 poison
+  call void @llvm.memset(ptr %p, i8 %v, i64 100, i1 false)
+  ret void
+}
+
+define void @tgt_memset_of_a_frozen_byte_for_two_bytes_refuted(ptr %p) {
+  %a = alloca [100 x i8]
+  call void @llvm.memset(ptr %a, i8 1, i64 100, i1 false)
+  store i8 2, ptr %a, align 1
+  call void @llvm.memcpy(ptr %p, ptr %a, i64 100, i1 false)
+  ret void
+}
+
+define void @src_memset_of_a_frozen_byte_for_a_copy_unproved(ptr %p, ptr dereferenceable(100) %q) {
+  %v = freeze i8 poison
+  call void @llvm.memset(ptr %p, i8 %v, i64 100, i1 false)
+  ret void
+}
+
+define void @tgt_memset_of_a_frozen_byte_for_a_copy_unproved(ptr %p, ptr dereferenceable(100) %q) {
+  %w = load <100 x i8>, ptr %q, align 1
+  %f = freeze <100 x i8> %w
+  store <100 x i8> %f, ptr %p, align 1
+  ret void
+}
+
+define void @src_memset_of_a_frozen_byte_kept_proved(ptr %p, i8 %x, i64 %n) {
+  %v = freeze i8 %x
+  call void @llvm.memset(ptr %p, i8 %v, i64 %n, i1 false)
+  ret void
+}
+
+define void @tgt_memset_of_a_frozen_byte_kept_proved(ptr %p, i8 %x, i64 %n) {
+  %v = freeze i8 %x
+  call void @llvm.memset(ptr %p, i8 %v, i64 %n, i1 false)
+  ret void
+}
+
+define void @src_store_behind_an_undef_pointer_refuted() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %b, align 1
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  ret void
+}
+
+define void @tgt_store_behind_an_undef_pointer_refuted() {
+  %a = alloca i8
+  %b = alloca i8
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  ret void
+}
+
+define i8 @src_load_behind_an_undef_pointer_refuted() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %b, align 1
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  %r = load i8, ptr %b
+  ret i8 %r
+}
+
+define i8 @tgt_load_behind_an_undef_pointer_refuted() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %b, align 1
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  ret i8 1
+}
+
+define i8 @src_undef_pointer_kept_proved() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %b, align 1
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  %r = load i8, ptr %b
+  ret i8 %r
+}
+
+define i8 @tgt_undef_pointer_kept_proved() {
+  %a = alloca i8
+  %b = alloca i8
+  store i8 1, ptr %b, align 1
+  %p = select i1 undef, ptr %a, ptr %b
+  call void @take(ptr %p)
+  %r = load i8, ptr %b
+  ret i8 %r
+}
+
+define i8 @src_memcpy_from_an_offset_proved(ptr %p) {
+  %a = alloca i16
+  store i16 513, ptr %a, align 1
+  call void @llvm.memcpy(ptr %p, ptr %a, i64 2, i1 false)
+  %q = getelementptr i8, ptr %p, i64 1
+  %r = load i8, ptr %q
+  ret i8 %r
+}
+
+define i8 @tgt_memcpy_from_an_offset_proved(ptr %p) {
+  store i16 513, ptr %p, align 1
+  ret i8 2
+}
+
+define i8 @src_memset_from_an_offset_refuted(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 2
+  call void @llvm.memset(ptr %q, i8 1, i64 2, i1 false)
+  %r = load i8, ptr %p
+  ret i8 %r
+}
+
+define i8 @tgt_memset_from_an_offset_refuted(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 2
+  call void @llvm.memset(ptr %q, i8 1, i64 2, i1 false)
+  ret i8 1
+}
+
+define void @src_integer_with_its_top_bit_set_as_a_pointer_unproved(i64 noundef %x) {
+  %y = or i64 %x, -9223372036854775808
+  %p = inttoptr i64 %y to ptr
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_integer_with_its_top_bit_set_as_a_pointer_unproved(i64 noundef %x) {
+  ret void
+}
+
+define void @src_new_readonly_on_a_noalias_parameter_refuted(ptr noalias %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @tgt_new_readonly_on_a_noalias_parameter_refuted(ptr noalias readonly %p) {
+  store i8 1, ptr %p, align 1
+  ret void
+}
+
+define void @src_new_nofree_on_a_function_that_frees_unproved(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+
+define void @tgt_new_nofree_on_a_function_that_frees_unproved(ptr %p) nofree {
+  call void @free(ptr %p)
+  ret void
+}
+
+define i8 @src_free_of_null_under_nofree_refuted() nofree {
+  call void @free(ptr null)
+  ret i8 0
+}
+
+define i8 @tgt_free_of_null_under_nofree_refuted() nofree {
+  call void @free(ptr null)
+  ret i8 1
+}
+
+define i8 @src_free_of_its_own_memory_under_nofree_refuted() nofree {
+  %p = call ptr @malloc(i64 1)
+  call void @free(ptr %p)
+  ret i8 0
+}
+
+define i8 @tgt_free_of_its_own_memory_under_nofree_refuted() nofree {
+  ret i8 1
+}
+
+define i8 @src_pure_call_of_a_copy_that_changed_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  %a = call i8 @copies(ptr byval(i8) %p)
+  store i8 2, ptr %p, align 1
+  %b = call i8 @copies(ptr byval(i8) %p)
+  ret i8 %b
+}
+
+define i8 @tgt_pure_call_of_a_copy_that_changed_refuted(ptr %p) {
+  store i8 1, ptr %p, align 1
+  %a = call i8 @copies(ptr byval(i8) %p)
+  store i8 2, ptr %p, align 1
+  ret i8 %a
+}
+
+define void @src_pointer_in_a_struct_refuted() {
+  %a = alloca i8
+  store i8 1, ptr %a, align 1
+  %s = insertvalue { ptr } poison, ptr %a, 0
+  call void @record({ ptr } %s)
+  ret void
+}
+
+define void @tgt_pointer_in_a_struct_refuted() {
+  %a = alloca i8
+  %s = insertvalue { ptr } poison, ptr %a, 0
+  call void @record({ ptr } %s)
+  ret void
+}
+
+define void @src_raw_bits_as_a_long_double_unsupported(ptr %p) {
+  %v = load x86_fp80, ptr %p
+  ret void
+}
+
+define void @tgt_raw_bits_as_a_long_double_unsupported(ptr %p) {
+  %v = load x86_fp80, ptr %p
   ret void
 }
 

@@ -41,6 +41,18 @@ describe.each(relations)("$name", { timeout: 120_000 }, (relation) => {
     }
     expect(stated).toBeGreaterThan(0);
   });
+
+  test("states nothing false of the operations in other examples", () => {
+    const others = new Set([...relations.flatMap(({ examples }) => examples.flat()), "(g.fromInteger x signed)"]);
+    for (const [first] of relation.examples) {
+      for (const second of others) {
+        const { t, term } = instance(first, { width: 3, f: format(2, 2), g: format(3, 1) })!;
+        const other = t.read(second);
+        check(t, [term, other], relation.state);
+        check(t, [other, term], relation.state);
+      }
+    }
+  });
 });
 
 describe("in fp128", () => {

@@ -111,7 +111,8 @@ export class Run {
     const isOpen = fromUndef && options.some((each) => each.length > 1);
     this.metOpenChoice ||= isOpen;
     if (isOpen && this.picksAnew) return { tuples: distinct(options.flat()), fromUndef };
-    return { tuples: distinct(options.map((each) => this.pick(each))), fromUndef };
+    const unlike = options.length > 1 ? [...new Map(options.map((each) => [each.join(";"), each])).values()] : options;
+    return { tuples: distinct(unlike.map((each) => this.pick(each))), fromUndef };
   }
 
   private showMemory(stack: boolean): void {
