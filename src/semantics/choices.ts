@@ -125,18 +125,25 @@ export class Choices {
     return reads.length > 0 ? lanesOf(this.plain(termsOf(lanes), reads)) : undefined;
   }
 
-  /** The same value with each of its open reads made again, or undefined if it has none. */
-  readAgain(lanes: readonly Lane[], site: string, timing: Choice["timing"] = "open"): Lane[] | undefined {
+  /**
+   * The same value with each of its open reads made again, or undefined if it has none. Calls that share `copies`
+   * make one reading together.
+   */
+  readAgain(
+    lanes: readonly Lane[],
+    site: string,
+    timing: Choice["timing"] = "open",
+    copies = new Map<Term, Term>(),
+  ): Lane[] | undefined {
     if (!this.hasOpenReads) return undefined;
     const { t } = this;
     const terms = postOrder(termsOf(lanes));
-    const copies = new Map<Term, Term>();
     const reread = (subject: readonly Term[]): Term[] => {
       const again = t.substitute(subject, copies);
       return timing === "once" ? this.plain(again) : again;
     };
     for (const term of terms) {
-      const choice = term.op === "var" ? this.byVariable.get(term) : undefined;
+      const choice = term.op === "var" && !copies.has(term) ? this.byVariable.get(term) : undefined;
       if (choice?.timing === "open")
         copies.set(term, this.copy(choice.about ? rewritten(choice, reread) : choice, site, timing));
       if (choice?.timing !== "once" || !choice.about) continue;

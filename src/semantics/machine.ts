@@ -215,7 +215,13 @@ export class Machine {
     const { t } = this.world;
     const [operand] = site.operation.operands;
     if (operand.kind === "register" && operand.name === name) return;
-    const differs = t.not(t.all(this.world.refines(this.registers.get(name)!(site), value)));
+    // Two reads of an undef argument differ, which excuses nothing. It counts only against a claim that the target adds.
+    const index = this.func.parameters.findIndex((each) => each.name === name);
+    const isNew = !this.source.func.parameters[index].attributes.returned;
+    const [argument, result] = [this.registers.get(name)!(site), value].map((each) =>
+      isNew ? each : { ...each, lanes: this.world.choices.plainRead(each.lanes) ?? each.lanes },
+    );
+    const differs = t.not(t.all(this.world.refines(argument, result)));
     site.ub(differs, `returned: the function does not return %${name}`);
   }
 }

@@ -58,7 +58,12 @@ export function copy(site: Site, mayOverlap: boolean): void {
     site.ub(t.all([t.eq(to.object, from.object), t.ne(to.position, from.position), near]), "the two spans overlap");
   }
   const { now } = memory;
-  memory.write(destination, span.length, (offset) => memory.byteAt(site, advance(t, from, offset), now));
+  // The copy is undef apart from the original, while its own bytes vary together as theirs did.
+  const reads = new Map<Term, Term>();
+  memory.write(destination, span.length, (offset) => {
+    const byte = memory.byteAt(site, advance(t, from, offset), now);
+    return site.world.choices.readAgain([byte], site.label, "open", reads)?.[0] ?? byte;
+  });
 }
 
 function lifetime(site: Site, starts: boolean): void {

@@ -638,6 +638,36 @@ define i8 @tgt_returned_kept_proved(i8 returned %x) {
   ret i8 %x
 }
 
+define i8 @src_more_undef_under_returned_refuted(i8 returned %x) {
+  %y = add i8 %x, 0
+  ret i8 %y
+}
+
+define i8 @tgt_more_undef_under_returned_refuted(i8 %x) {
+  %a = add i8 %x, %x
+  %b = sub i8 %a, %x
+  ret i8 %b
+}
+
+define i8 @src_equal_value_under_returned_proved(i8 returned %x) {
+  %y = add i8 %x, 0
+  ret i8 %y
+}
+
+define i8 @tgt_equal_value_under_returned_proved(i8 returned %x) {
+  %y = or i8 %x, 0
+  ret i8 %y
+}
+
+define i8 @src_other_value_under_returned_proved(i8 noundef returned %x) {
+  %y = add i8 %x, 1
+  ret i8 %y
+}
+
+define i8 @tgt_other_value_under_returned_proved(i8 noundef returned %x) {
+  unreachable
+}
+
 define i8 @src_new_returned_refuted(i8 %x) {
   ret i8 1
 }

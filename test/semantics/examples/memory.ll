@@ -692,6 +692,34 @@ define void @tgt_raw_bits_as_a_long_double_unsupported(ptr %p) {
   ret void
 }
 
+define i16 @src_copy_of_an_undef_byte_refuted(i8 %x) {
+  %v = zext i8 %x to i16
+  %r = mul i16 %v, 257
+  ret i16 %r
+}
+
+define i16 @tgt_copy_of_an_undef_byte_refuted(i8 %x) {
+  %a = alloca i16
+  store i8 %x, ptr %a, align 1
+  %q = getelementptr i8, ptr %a, i64 1
+  call void @llvm.memcpy(ptr %q, ptr %a, i64 1, i1 false)
+  %r = load i16, ptr %a
+  ret i16 %r
+}
+
+define i16 @src_copy_of_an_undef_word_proved(i16 %x) {
+  ret i16 %x
+}
+
+define i16 @tgt_copy_of_an_undef_word_proved(i16 %x) {
+  %a = alloca i16
+  %b = alloca i16
+  store i16 %x, ptr %a, align 1
+  call void @llvm.memcpy(ptr %b, ptr %a, i64 2, i1 false)
+  %r = load i16, ptr %b
+  ret i16 %r
+}
+
 define void @src_memcpy_to_memmove_proved(ptr %p, ptr %q) {
   call void @llvm.memcpy.inline(ptr %p, ptr %q, i64 2, i1 false)
   ret void
