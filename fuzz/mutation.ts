@@ -1,5 +1,5 @@
 // Changes the semantics, the rewrites and the lemmas in one place at a time, and lists the changes that no test notices.
-// Usage: tsx fuzz/mutation.ts [COUNT] [SEED]
+// Usage: tsx fuzz/mutation.ts [COUNT] [SEED] [PATTERN], where the pattern picks mutants by their line of output
 import { build, type Plugin } from "esbuild";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -55,14 +55,15 @@ function fateOf(id: number): string {
   return error ? "timed out" : status === 0 ? "survived" : "killed";
 }
 
-const [count = mutations.length, seed = 1] = process.argv.slice(2).map(Number);
+const [count = mutations.length, seed = 1] = process.argv.slice(2, 4).map(Number);
 const dice = new Dice(seed);
-const waiting = [...mutations.keys()];
+const labels = mutations.map(({ file, line, change }) => `${file}:${line} ${change}`);
+const waiting = [...mutations.keys()].filter((id) => new RegExp(process.argv[4] ?? "").test(labels[id]));
 const fates: Record<string, number> = {};
 for (let done = 0; done < count && waiting.length > 0; done++) {
   const [id] = waiting.splice(dice.below(waiting.length), 1);
-  const [fate, { file, line, change }] = [fateOf(id), mutations[id]];
+  const fate = fateOf(id);
   fates[fate] = (fates[fate] ?? 0) + 1;
-  console.log(`${fate} ${file}:${line} ${change}`);
+  console.log(`${fate} ${labels[id]}`);
 }
 console.log(`of ${mutations.length} possible mutants:`, fates);

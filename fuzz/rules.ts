@@ -5,8 +5,10 @@ import { isFault, trial } from "../test/support/campaign";
 import { kinds, type Kind } from "../test/support/oracle/generate";
 
 const [count = 1_000_000, seed = 1] = process.argv.slice(2).map(Number);
-const names = Object.keys(kinds) as Kind[];
-/** Odd, so that Z3 meets every kind. */
+/** These aim at the matching of the source's choices, and cost a fraction of the others, so they get more turns. */
+const cheap: Kind[] = ["undef", "choices", "vectors", "registers", "integers", "branches"];
+const names = [...Object.keys(kinds), ...cheap, ...cheap, ...cheap, ...cheap] as Kind[];
+/** A prime, so that Z3 meets every kind. */
 const z3Interval = 1009;
 
 const byKind: Record<string, Record<string, number>> = {};

@@ -74,13 +74,13 @@ export async function trial(kind: Kind, seed: number, only?: Engine): Promise<Tr
   const program = generate(kind, dice);
   const undef = dice.pick(["any", "any", "whole", "none"] as const);
   const engine = only ?? (kind !== "widths" && dice.oneIn(4) ? dice.pick(alone) : undefined);
-  const options = { ...defaultOptions, undef, timeout: 1, engines: engine ? [engine] : ladder };
+  const options = { ...defaultOptions, undef, timeout: only ? 5 : 0.3, engines: engine ? [engine] : ladder };
   const text = programText(program);
   const heading = `; ${kind} ${seed}, --undef ${undef}, ${engine ?? "ladder"}`;
   try {
     const [answer, programs] =
       kind === "widths" && !only
-        ? await atEveryWidth(program, { ...options, engines: undefined, timeout: 0.3 })
+        ? await atEveryWidth(program, { ...options, engines: undefined, timeout: 0.15 })
         : [await (dice.oneIn(16) ? checkFully : decideOnly)(text, options), [program]];
     const budget = { proved: kind === "widths" ? 1000 : 3000, refuted: 100_000 }[answer.verdict];
     const judgements = budget ? programs.map((each) => enumerate(each, undef, budget)) : [];
