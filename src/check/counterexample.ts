@@ -114,8 +114,17 @@ function findingOf(replay: Replay, targetSteps: readonly Step[]): Finding {
         failure: "memory",
         summary: `The memory that ${obligation.seenBy} sees differs: ${replay.memory.difference(obligation.check)}.`,
       };
-    case "callCount":
-      return { failure: "call", summary: "The target makes a different number of calls from the source." };
+    case "callCount": {
+      const { source, target } = replay.refutation.encoding;
+      const [before, after] = [source, target].map(({ calls }) =>
+        calls.filter(({ pure, state }) => !pure && replay.model.holds(state.reached)),
+      );
+      const summary =
+        before.length > after.length
+          ? `The target leaves out the source's call of ${before[after.length].name}.`
+          : `The target adds a call of ${after.at(-1)!.name}.`;
+      return { failure: "call", summary };
+    }
     default:
       return {
         failure: "return",

@@ -1,7 +1,6 @@
 import type { FunctionPromise } from "../ir/attributes";
 import type { Call, Func } from "../ir/code";
 import { typeName } from "../ir/types";
-import { instructionsOf } from "../ir/walk";
 import type { Term } from "../smt/term";
 import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
 import { isLibraryFunction } from "./library";
@@ -102,26 +101,33 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
 
 function callsDiffer({ world: { rule } }: Site): boolean {
   const callees = (func: Func): string =>
-    instructionsOf(func)
-      .flatMap(({ op, call }) => (op === "call" ? [call!.callee.kind === "global" && call!.callee.name] : []))
-      .join();
+    func.blocks
+      .map(({ instructions }) =>
+        instructions.flatMap(({ call }) => (call?.callee.kind === "global" ? call.callee.name : [])),
+      )
+      .join(";");
   return callees(rule.source) !== callees(rule.target);
 }
 
-function noteDoubts(site: Site, call: Call, { name, shape, pure, effects }: UnkeyedCall): void {
+function noteDoubts(site: Site, call: Call, { name, shape, pure, effects, view }: UnkeyedCall): void {
   const { op, operandAttributes = [], resultAttributes } = site.operation;
   if (op === "call" && name.startsWith("@llvm.")) site.doubt("unmodelled", `${name} is not modelled`);
   else if (isLibraryFunction(name.slice(1))) site.doubt("unmodelled", `the C library's ${name} is not modelled`);
   if (
     !pure &&
-    call.attributes.willreturn &&
-    !permitsEffects(effects, anyEffects) &&
+    (call.attributes.willreturn || call.attributes.speculatable) &&
+    (call.attributes.speculatable || !permitsEffects(effects, anyEffects)) &&
     op === "call" &&
     callsDiffer(site)
   ) {
     site.doubt("machine", `calls keep their order here, though the effects of ${name} may let it move or go`);
   }
   const { side, source } = site.machine;
+  for (const { id, name: object, movable } of side === "source" ? (view?.memory.objects.known ?? []) : []) {
+    const isHarmless = site.t.and(view!.reaches(id), site.t.not(view!.reaches(id, "write")));
+    if (movable)
+      site.doubt("machine", `${name} only reads ${object}, so an equal object may serve in its place`, isHarmless);
+  }
   if (side === "target" && source.callKinds.get(shape)?.some((each) => addsFlagOnArguments(each.site, site)))
     site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
   if (side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {

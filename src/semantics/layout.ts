@@ -82,6 +82,12 @@ export class Layout {
     }
   }
 
+  /** Of a global with no `align`. LLVM gives one that it defines the preferred alignment, and a large one at least 16. */
+  ofGlobal(type: Type, isFinal: boolean): number {
+    const { abi, preferred } = this.alignment(type);
+    return isFinal ? Math.max(preferred, this.storeSize(type) > 16 ? 16 : 1) : abi;
+  }
+
   /** The offset of each field, and last the size of the struct. */
   offsets(type: StructType): number[] {
     const offsets: number[] = [];

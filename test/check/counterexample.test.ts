@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, rule } from "../support/pairs";
+import { check, pair, rule } from "../support/pairs";
 
 const counterexample = async (text: string) => (await check(rule(text))).counterexample;
 const inputBits = ({ inputs }) => inputs.map(({ value }) => value.scalars[0].bits);
@@ -45,4 +45,15 @@ test("it shows what each read of undef gave", async () => {
 test("its module is refuted too", async () => {
   const { ll } = await counterexample("%r = add %x, C | => | %r = or %x, C");
   expect((await check(ll)).verdict).toBe("refuted");
+});
+
+test("it names a call that is left out", async () => {
+  const { counterexample } = await check(
+    pair("void ()", "call void @f() | call void @g() | ret void", "call void @f() | ret void"),
+  );
+  expect(counterexample.summary).toBe("The target leaves out the source's call of @g.");
+});
+
+test("a zero of the wrong sign is not blamed on a missing licence", async () => {
+  expect((await check(rule("%r = fadd %x, 0.0 | => | %r = %x"))).notes).toEqual([]);
 });

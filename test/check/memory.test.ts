@@ -159,6 +159,21 @@ describe("addresses", () => {
       gep("ret ptr %p", "%a = ptrtoint ptr %p to i64 | %r = inttoptr i64 %a to ptr | ret ptr %r"),
     ],
     ["a constant's bytes", "proved", memory(get("getelementptr (i8, ptr @k, i64 1)"), "ret i8 9")],
+    [
+      "a large definition is aligned to 16",
+      "proved",
+      memory(done, `%v = load i8, ptr @big, align 16 | ${done}`, pq, "@big = global [17 x i8] zeroinitializer"),
+    ],
+    [
+      "a smaller one need not be",
+      "refuted",
+      memory(done, `%v = load i8, ptr @big, align 16 | ${done}`, pq, "@big = global [16 x i8] zeroinitializer"),
+    ],
+    [
+      "nor a declaration",
+      "refuted",
+      memory(done, `%v = load i8, ptr @big, align 16 | ${done}`, pq, "@big = external global [17 x i8]"),
+    ],
     ["a variable's first value", "refuted", memory(get("@g"), done)],
     ["past a definition", "proved", memory(get("getelementptr (i8, ptr @g, i64 4)"), "unreachable")],
     ["past a declaration", "refuted", memory(get("getelementptr (i8, ptr @ext, i64 4)"), "unreachable")],
@@ -297,4 +312,9 @@ test("a counterexample says which pointers alias and which byte differs", async 
   const { counterexample } = await check(memory(put(1) + put(2, "%q") + done, put(2, "%q") + put(1) + done));
   expect(counterexample.summary).toMatch(/the byte at object 1 \+ \d+ is 0x02 in the source and 0x01 in the target/);
   expect(counterexample.memory.join(" ")).toMatch(/%p and %q alias/);
+});
+
+test("a callee that only reads an alloca may be given an equal constant", async () => {
+  const peek = (at: string) => `%r = call i8 @peek(ptr ${at}) | ret i8 %r`;
+  expect((await check(memory(local + put(7, "%a") + peek("%a"), peek("@k")))).verdict).toBe("unknown");
 });

@@ -1,7 +1,9 @@
 import type { Func } from "../../ir/code";
+import { scalarOf } from "../../ir/types";
 import { instructionsOf, mapInstructions } from "../../ir/walk";
 import { isLicence } from "../../semantics/licences";
 import { World } from "../../semantics/world";
+import { topBit } from "../../smt/bits";
 import { Terms } from "../../smt/terms";
 import { describeCounterexample } from "../counterexample";
 import type { Decision, Task } from "../decide";
@@ -13,6 +15,7 @@ import { preconditionAfter } from "./precondition";
 
 /** Decides under IEEE arithmetic, where no licence has a meaning. */
 type Strictly = (task: Task, prover: Prover) => Promise<Decision>;
+import type { Refutation } from "../refine";
 
 const hasLicence = (func: Func): boolean => instructionsOf(func).some(({ flags }) => flags.some(isLicence));
 const computesFloats = (func: Func): boolean =>
@@ -24,10 +27,10 @@ const asSentence = (text: string): string => `${text[0].toUpperCase()}${text.sli
 function whatIsMissing({ steps }: Plan): string | undefined {
   const faults = steps.flatMap((step) => {
     const missing = lacking(step).map(([flag, nodes]) => `${flag} on ${nodes.map(nameOf).toReversed().join(", ")}`);
-    const fault = step.obstacle ?? (missing.length > 0 && `the source lacks ${missing.join(", and ")}`);
+    const fault = step.obstacle ?? (missing.length > 0 && `the source lacks ${missing.join("; ")}`);
     return fault ? [`the target computes ${nameOf(step.source)} in a way that is equal as algebra, but ${fault}`] : [];
   });
-  return faults.join("; ") || undefined;
+  return faults.join(". Also, ") || undefined;
 }
 
 /** Decides one task in the light of the licences to rewrite. docs/fast-math.md gives the criterion. */
@@ -99,11 +102,26 @@ class Licensing {
   }
 }
 
+/** There the reader needs `nsz`, and talk of licences would mislead. */
+function isAboutZeroSign({ group, model, encoding: { world } }: Refutation): boolean {
+  return group.obligations.some((each) => {
+    if (each.kind !== "value" || scalarOf(each.target.type).kind !== "float") return false;
+    const [source, target] = world.t.substitute(
+      [each.source, each.target].map(({ lanes }) => lanes[each.lane].bits),
+      group.goal.firstGuesses,
+    );
+    return [model.value(source), model.value(target)].sort().join() === `0,${topBit(source.width)}`;
+  });
+}
+
 export async function decideWithLicences(task: Task, prover: Prover, strictly: Strictly): Promise<Decision> {
   const { source, target } = task.rule;
   if (hasLicence(source) || hasLicence(target)) return new Licensing(task, strictly, prover).decide();
   const strict = await strictly(task, prover);
   const missing =
-    strict.status === "refuted" && computesFloats(source) && (await new Licensing(task, strictly, prover).wouldHelp());
+    strict.status === "refuted" &&
+    computesFloats(source) &&
+    !isAboutZeroSign(strict) &&
+    (await new Licensing(task, strictly, prover).wouldHelp());
   return missing ? { ...strict, notes: [asSentence(missing)] } : strict;
 }

@@ -132,6 +132,8 @@ function search(site: Site, { strings = false, last = false }): Lane[] {
   const wanted = t.extract(character.bits, 0, 8);
   const [{ object, address }] = scan.pointers;
   const start = t.concat(object, t.resize(address, site.width - object.width));
+  if (last && !strings) scan.requireWhole();
+  site.doubt("machine", "it is unclear what a poison character does where no byte is read", character.poison);
   let bits = site.machine.evaluate({ kind: "zero", type: site.type }, site).lanes[0].bits;
   scan.runDefined(([byte], offset, going) => {
     site.ub(t.and(going, character.poison), "the character is poison");

@@ -46,6 +46,7 @@ export function allocateOnStack(site: Site): Lane[] {
   const stride = t.constant(BigInt(world.layout.stride(world.resolve(operation.elementType!))), 64);
   const { size, tooLarge } = product(site, [stride, ...definedOperands(site)]);
   site.ub(tooLarge, "the allocation is too large");
+  if (size === t.zero(size.width)) site.doubt("machine", "an alloca of no bytes need not be an object of its own");
   const { result = "" } = operation as Instruction;
   const markers = instructionsOf(machine.func).filter(
     ({ op, operands: [pointer] }) =>

@@ -76,7 +76,7 @@ export class Objects {
     const { t, world } = this;
     const { name, space, type, final, mayBeNull } = global;
     const isSized = type !== undefined && type.kind !== "opaque";
-    const align = global.align ?? (isSized ? world.layout.alignment(type).abi : 1);
+    const align = global.align ?? (isSized ? world.layout.ofGlobal(type, !!final) : 1);
     const base = this.placement(id, space, align);
     const declared = t.constant(BigInt(isSized ? world.layout.stride(type) : type ? 0 : 1), base.width);
     // The definition that the linker supplies may be larger than its declaration.
