@@ -1,5 +1,6 @@
 declare void @f()
 declare void @g()
+declare void @together() convergent
 declare void @sure() willreturn nounwind
 declare void @loops() nounwind
 declare void @throws() willreturn
@@ -666,6 +667,46 @@ define i8 @src_other_value_under_returned_proved(i8 noundef returned %x) {
 
 define i8 @tgt_other_value_under_returned_proved(i8 noundef returned %x) {
   unreachable
+}
+
+define void @src_convergent_call_kept_proved(i1 %c) {
+  br i1 %c, label %a, label %b
+a:
+  call void @together()
+  ret void
+b:
+  ret void
+}
+
+define void @tgt_convergent_call_kept_proved(i1 %c) {
+  br i1 %c, label %a, label %b
+a:
+  call void @together()
+  ret void
+b:
+  ret void
+}
+
+define void @src_unknown_bundle_unsupported(ptr %p, ptr %q) {
+  ret void
+}
+
+define void @tgt_unknown_bundle_unsupported(ptr %p, ptr %q) {
+  call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %q) ]
+  ret void
+}
+
+define i16 @src_NaN_read_twice_refuted(half %x) {
+  %a = fadd half %x, 1.0
+  %b = bitcast half %a to i16
+  %r = xor i16 %b, %b
+  ret i16 %r
+}
+
+define i16 @tgt_NaN_read_twice_refuted(half %x) {
+  %c = fcmp uno half %x, 0.0
+  %r = select i1 %c, i16 -32768, i16 0
+  ret i16 %r
 }
 
 define i8 @src_new_returned_refuted(i8 %x) {

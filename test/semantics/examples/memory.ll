@@ -2,6 +2,7 @@
 @variable = global i8 1
 declare void @f()
 declare void @take(ptr)
+declare ptr @give(ptr)
 declare void @record({ ptr })
 declare i8 @copies(ptr byval(i8)) memory(none) willreturn nounwind
 declare void @reads(ptr) memory(read) willreturn nounwind
@@ -718,6 +719,54 @@ define i16 @tgt_copy_of_an_undef_word_proved(i16 %x) {
   call void @llvm.memcpy(ptr %b, ptr %a, i64 2, i1 false)
   %r = load i16, ptr %b
   ret i16 %r
+}
+
+define i8 @src_callee_that_hands_its_argument_back_refuted() {
+  %a = alloca i8
+  %p = call ptr @give(ptr %a)
+  store i8 1, ptr %a, align 1
+  store i8 2, ptr %p, align 1
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_callee_that_hands_its_argument_back_refuted() {
+  %a = alloca i8
+  %p = call ptr @give(ptr %a)
+  store i8 1, ptr %a, align 1
+  store i8 2, ptr %p, align 1
+  %r = load i8, ptr %a
+  ret i8 1
+}
+
+define i8 @src_callee_that_hands_an_earlier_argument_back_refuted() {
+  %a = alloca i8
+  call void @take(ptr %a)
+  %p = call ptr @give(ptr null)
+  store i8 1, ptr %a, align 1
+  store i8 2, ptr %p, align 1
+  %r = load i8, ptr %a
+  ret i8 %r
+}
+
+define i8 @tgt_callee_that_hands_an_earlier_argument_back_refuted() {
+  %a = alloca i8
+  call void @take(ptr %a)
+  %p = call ptr @give(ptr null)
+  store i8 1, ptr %a, align 1
+  store i8 2, ptr %p, align 1
+  %r = load i8, ptr %a
+  ret i8 1
+}
+
+define void @src_store_through_what_a_readonly_parameter_holds_refuted(ptr readonly %p) {
+  %q = load ptr, ptr %p
+  store i8 1, ptr %q, align 1
+  ret void
+}
+
+define void @tgt_store_through_what_a_readonly_parameter_holds_refuted(ptr readonly %p) {
+  ret void
 }
 
 define void @src_memcpy_to_memmove_proved(ptr %p, ptr %q) {
