@@ -57,11 +57,12 @@ export class Choices {
   /** The bases that stand in some term for a read. */
   readonly usedBases = new Set<Term>();
   /**
-   * Set when a `freeze` meets a choice about an undef value. Later reads make such a choice again, which they must not
-   * do inside the frozen value, so the terms are void and have to be built anew with `splitsChoices`.
+   * Set when the terms have to be built anew with `splitsChoices`, to say when a choice about an undef value is made.
+   * Later reads must not make it again inside a frozen value, or where a literal `undef` of the source is not selected.
    */
   needsSplitting = false;
   private hasOpenReads = false;
+  private readsLiteral = false;
   private copiedTerms = 0;
 
   constructor(
@@ -97,7 +98,9 @@ export class Choices {
     const make = (timing: Choice["timing"], subject: OnceChoice): Term =>
       this.add({ variable: t.variable(choice.kind, width), side, timing, trail: [site], ...subject });
     const { about = [] } = choice;
-    if (!this.splitsChoices || this.openIn(about).length === 0) return make("once", choice);
+    const reads = this.splitsChoices || (side === "source" && this.readsLiteral) ? this.openIn(about) : [];
+    if (!this.splitsChoices) this.needsSplitting ||= reads.some(({ cell }) => !cell);
+    if (!this.splitsChoices || reads.length === 0) return make("once", choice);
     const fixed = rewritten(choice, (terms) => this.plain(terms));
     return t.ite(this.allEqual(about, fixed.about!), make("once", fixed), make("open", choice));
   }
@@ -105,6 +108,7 @@ export class Choices {
   /** A read of a cell, or without one of a literal `undef`. */
   read(side: Side, site: string, width: number, cell?: Cell): Term {
     const variable = this.t.variable(cell?.family ?? "undef", width);
+    this.readsLiteral ||= !cell;
     return this.add({ variable, side, kind: "read", timing: "open", trail: [site], cell });
   }
 

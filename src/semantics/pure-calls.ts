@@ -132,11 +132,15 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
     .filter(({ pure, shape }) => pure && shape === call.shape)
     .map((each) => ({ key: each.key, covers: allRefine(site, settledArguments(site, each), givenTo(call)) }));
   // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
+  const poison = anyPoison(
+    t,
+    givenTo(call).flatMap(({ lanes }) => lanes),
+  );
   const taken = earlierAlike(site, call).map((other) => ({
     key: other.key,
     when: t.and(
       other.state.reached,
-      t.not(t.and(areEqual(site, givenTo(other), givenTo(call)), nothingChanged(site, other, call))),
+      t.not(t.all([areEqual(site, givenTo(other), givenTo(call)), t.not(poison), nothingChanged(site, other, call)])),
     ),
   }));
   const options = candidates

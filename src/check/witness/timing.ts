@@ -21,8 +21,6 @@ export class Timing {
       if (choice.timing !== "once") continue;
       const cone = new Set(registry.within(choice.about ?? []));
       const reads = [...cone].filter((each) => each.timing === "open");
-      // About a literal undef, it is made anew at every read.
-      if (reads.some((read) => !read.cell)) continue;
       const sees = reads.map((read) => read.cell!);
       if (!openReads.every((read) => isSeen(sees, read))) this.early.set(choice, { sees, cone });
     }

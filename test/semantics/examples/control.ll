@@ -709,6 +709,31 @@ define i16 @tgt_NaN_read_twice_refuted(half %x) {
   ret i16 %r
 }
 
+define i8 @src_repeated_pure_call_of_poison_refuted() {
+  %a = call noundef i8 @pure(i8 poison)
+  ret i8 0
+}
+
+define i8 @tgt_repeated_pure_call_of_poison_refuted() {
+  %a = call i8 @pure(i8 poison)
+  %b = call i8 @pure(i8 poison)
+  %r = sub i8 %a, %b
+  ret i8 %r
+}
+
+define i8 @src_choice_about_an_undef_that_is_not_selected_refuted(half noundef %y, i1 noundef %k) {
+  %z = select i1 %k, half undef, half %y
+  %r = call i8 @llvm.lround(half %z)
+  ret i8 %r
+}
+
+define i8 @tgt_choice_about_an_undef_that_is_not_selected_refuted(half noundef %y, i1 noundef %k) {
+  %n = fcmp uno half %y, 0.0
+  %v = call i8 @llvm.lround(half %y)
+  %r = select i1 %n, i8 undef, i8 %v
+  ret i8 %r
+}
+
 define i8 @src_new_returned_refuted(i8 %x) {
   ret i8 1
 }
