@@ -734,6 +734,16 @@ define i8 @tgt_choice_about_an_undef_that_is_not_selected_refuted(half noundef %
   ret i8 %r
 }
 
+define half @src_NaN_that_no_licence_can_mend_refuted(half nofpclass(nan inf) %x) {
+  %a = fmul reassoc half %x, 0.5
+  %r = fmul reassoc half %a, 0xH7E00
+  ret half %r
+}
+
+define half @tgt_NaN_that_no_licence_can_mend_refuted(half nofpclass(nan inf) %x) {
+  ret half 1.0
+}
+
 define i8 @src_new_returned_refuted(i8 %x) {
   ret i8 1
 }

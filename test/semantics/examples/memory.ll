@@ -2,6 +2,7 @@
 @variable = global i8 1
 declare void @f()
 declare void @take(ptr)
+declare ptr @memrchr(ptr, i32, i64)
 declare ptr @give(ptr)
 declare void @record({ ptr })
 declare i8 @copies(ptr byval(i8)) memory(none) willreturn nounwind
@@ -767,6 +768,57 @@ define void @src_store_through_what_a_readonly_parameter_holds_refuted(ptr reado
 
 define void @tgt_store_through_what_a_readonly_parameter_holds_refuted(ptr readonly %p) {
   ret void
+}
+
+define ptr @src_last_byte_that_is_found_refuted() {
+  %r = call ptr @memrchr(ptr @constant, i32 2, i64 2)
+  ret ptr %r
+}
+
+define ptr @tgt_last_byte_that_is_found_refuted() {
+  ret ptr null
+}
+
+define void @src_search_for_poison_unproved() {
+  %r = call ptr @memrchr(ptr @constant, i32 2, i64 2)
+  ret void
+}
+
+define void @tgt_search_for_poison_unproved() {
+  %r = call ptr @memrchr(ptr @constant, i32 poison, i64 2)
+  ret void
+}
+
+define i1 @src_two_objects_at_one_address_unknown(ptr %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  %v = load i8, ptr %p
+  call void @f()
+  %c = icmp eq ptr %p, %q
+  %d = icmp eq i8 %v, 1
+  %r = and i1 %c, %d
+  ret i1 %r
+}
+
+define i1 @tgt_two_objects_at_one_address_unknown(ptr %p, ptr %q) {
+  store i8 1, ptr %p, align 1
+  store i8 2, ptr %q, align 1
+  %v = load i8, ptr %p
+  call void @f()
+  %c = icmp eq ptr %p, %q
+  %d = icmp eq i8 %v, 1
+  %r = and i1 %c, %d
+  ret i1 false
+}
+
+define i8 @src_difference_beside_a_call_that_could_move_refuted(ptr %p) {
+  call void @arguments(ptr %p) willreturn
+  ret i8 1
+}
+
+define i8 @tgt_difference_beside_a_call_that_could_move_refuted(ptr %p) {
+  call void @arguments(ptr %p) willreturn
+  ret i8 2
 }
 
 define void @src_memcpy_to_memmove_proved(ptr %p, ptr %q) {
