@@ -15,7 +15,7 @@ const subjects = globSync(
 );
 const testFiles = globSync([
   "test/{semantics,check,smt/rewrite,smt/abstraction}/*.test.ts",
-  "test/smt/{terms,simplified,float/abstraction,float/random}.test.ts",
+  "test/smt/{terms,simplified,float/abstraction,float/random,float/reductions}.test.ts",
 ]).sort();
 const [bundle, coverageFile] = ["dist/fuzz/mutants.mjs", "dist/fuzz/coverage.json"];
 

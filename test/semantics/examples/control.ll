@@ -687,12 +687,12 @@ b:
   ret void
 }
 
-define void @src_unknown_bundle_unsupported(ptr %p, ptr %q) {
+define void @src_unknown_bundle_unproved(ptr %p, i64 %n) {
   ret void
 }
 
-define void @tgt_unknown_bundle_unsupported(ptr %p, ptr %q) {
-  call void @llvm.assume(i1 true) [ "separate_storage"(ptr %p, ptr %q) ]
+define void @tgt_unknown_bundle_unproved(ptr %p, i64 %n) {
+  call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 %n) ]
   ret void
 }
 
@@ -742,6 +742,14 @@ define half @src_NaN_that_no_licence_can_mend_refuted(half nofpclass(nan inf) %x
 
 define half @tgt_NaN_that_no_licence_can_mend_refuted(half nofpclass(nan inf) %x) {
   ret half 1.0
+}
+
+define void @src_other_extension_of_an_argument_unsupported(i8 zeroext %x) {
+  ret void
+}
+
+define void @tgt_other_extension_of_an_argument_unsupported(i8 signext %x) {
+  ret void
 }
 
 define i8 @src_new_returned_refuted(i8 %x) {

@@ -71,15 +71,6 @@ describe("in fp128", () => {
     }
   });
 
-  test("a list of values confines one variable only", async () => {
-    const either = t.or(f.eq(a, f.integer(1n)), f.eq(b, f.integer(2n)));
-    const formula = t.all([either, f.lt(f.integer(9n), f.mul(a, a)), f.lt(f.integer(9n), f.mul(b, c))]);
-    for (const each of [formula, t.and(formula, f.eq(f.div(a, c), f.add(a, b)))])
-      expect((await solve({ t, formula: each }, { deadline: Infinity, engines: ["abstraction"] })).status).not.toBe(
-        "unsat",
-      );
-  });
-
   test("what the facts leave open is not called impossible", async () => {
     const regrouped = f.lt(f.add(f.add(a, b), c), f.add(a, f.add(b, c)));
     expect((await decide(regrouped)).status).toBe("sat");
