@@ -7,7 +7,7 @@ export interface Graph {
   readonly predecessors: readonly (readonly number[])[];
 }
 
-export function successorLabels(block: Block): readonly string[] {
+function successorLabels(block: Block): readonly string[] {
   const last = block.instructions.at(-1);
   return last === undefined || last.op === "phi" ? [] : (last.labels ?? []);
 }

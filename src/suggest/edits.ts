@@ -49,7 +49,7 @@ export function flagsOf({ op, flags, operands }: Instruction): readonly string[]
   return op in operandFlags && last?.kind === "integer" && last.value !== 0n ? [operandFlags[op]] : flags;
 }
 
-export function withFlag(instruction: Instruction, flag: string, isSet: boolean): Instruction {
+function withFlag(instruction: Instruction, flag: string, isSet: boolean): Instruction {
   const { op, flags, operands } = instruction;
   if (flag !== operandFlags[op]) {
     const kept = (each: string): boolean => (each === flag ? isSet : flags.includes(each));

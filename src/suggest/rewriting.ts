@@ -58,7 +58,7 @@ export function mapTypes(value: Value, change: (type: Type) => Type): Value {
   });
 }
 
-export const isNamed = (value: Value, name: string): boolean => value.kind === "register" && value.name === name;
+const isNamed = (value: Value, name: string): boolean => value.kind === "register" && value.name === name;
 
 export const uses = ({ operands }: Instruction, name: string): boolean => operands.some((each) => isNamed(each, name));
 

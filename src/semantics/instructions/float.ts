@@ -32,7 +32,7 @@ export function floatOperation(description: Omit<Description, "flags">, compute:
   return { ...description, flags: fastMathFlags, lanewise: true, run };
 }
 
-export const operator = (count: number): Omit<Description, "flags"> => ({
+const operator = (count: number): Omit<Description, "flags"> => ({
   syntax: "operator",
   signature: uniform("float", count),
 });

@@ -60,7 +60,7 @@ const exactDivision = (remainder: "urem" | "srem"): Record<string, Hazard> => ({
   exact: { text: "the division leaves a remainder", when: (t, [a, b]) => t.not(t.isZero(t[remainder](a, b))) },
 });
 
-export const comparisons: Record<string, Formula> = {
+const comparisons: Record<string, Formula> = {
   eq: (t, [a, b]) => t.eq(a, b),
   ne: (t, [a, b]) => t.ne(a, b),
   ugt: (t, [a, b]) => t.ult(b, a),

@@ -10,8 +10,6 @@ import { bitsOf, firstOwnObject, objectOf, objectWidth } from "./pointer";
 
 // A byte is a lane that, like a pointer, has an object number above its own bits. It is zero for plain data.
 
-export const byteWidth = objectWidth + 8;
-
 export const dataByte = (t: Terms, { bits, poison }: Lane, object = t.zero(objectWidth)): Lane => ({
   bits: t.concat(object, bits),
   poison,

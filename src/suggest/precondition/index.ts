@@ -20,7 +20,7 @@ const attempts = 4;
 const fairShare = 0.15;
 
 /** The rule with one more precondition. */
-export function requiring(rule: Rule, condition: Condition): Rule {
+function requiring(rule: Rule, condition: Condition): Rule {
   if (rule.language === "ll" && rule.symbols.length === 0) return { ...rule, source: withAssumptions(rule, condition) };
   // The printer names a value that is one object in two places. Only a narrowing needs that, to keep its type.
   const copied = (part: Value): Value | undefined =>

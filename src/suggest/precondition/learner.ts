@@ -19,7 +19,7 @@ const mostCost = 34;
 const roundsPerConjunction = 25;
 const firstStages = 6;
 
-export const costOf = (formula: Formula): number =>
+const costOf = (formula: Formula): number =>
   [...new Map(formula.flat().map((atom) => [keyOf(atom), atom.cost])).values()].reduce((sum, cost) => sum + cost, 0);
 
 const keyOf = ({ condition }: Atom): string => printCondition(condition);
