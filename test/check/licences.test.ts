@@ -34,6 +34,8 @@ const licensed = [
   ["reassoc nnan nsz", "%s = fadd FLAGS %x, %y; %r = fsub FLAGS %s, %y => %r = %x"],
   ["reassoc nnan nsz", "%p = sqrt FLAGS %x; %r = fmul FLAGS %p, %p => %r = %x"],
   ["reassoc arcp", "%q = fdiv FLAGS %x, %y; %r = fdiv FLAGS %q, %z => %p = fmul %y, %z; %r = fdiv %x, %p"],
+  ["reassoc nnan", "%p = fmul FLAGS %x, 3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %a = fabs %x; %r = fmul %a, 9.0"],
+  ["reassoc", "%p = fmul FLAGS %x, -3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %m = fmul %x, 9.0; %r = fabs %m"],
   ["arcp", "%r = fdiv FLAGS %x, 3.0 => %r = fmul %x, 0.33325"],
   ["arcp", "%r = fdiv FLAGS %x, %y => %i = fdiv 1.0, %y; %r = fmul %i, %x"],
   ["arcp", "%q = fdiv FLAGS %y, %z; %r = fdiv FLAGS %x, %q => %i = fdiv %z, %y; %r = fmul %x, %i"],
@@ -73,6 +75,20 @@ describe("no flags prove", { timeout: 200_000 }, () => {
       "a coefficient that underflow has doubled",
       "%p = fmul FLAGS %x, 0.000244; %r = fmul FLAGS %p, 0.000125 => %r = fmul %x, 0.00000006",
     ],
+    [
+      "a constant lost under two roots",
+      "%p = fmul FLAGS %x, 2.0; %s = sqrt FLAGS %p; %q = fmul FLAGS %s, 2.0; %r = sqrt FLAGS %q => %t = sqrt %x; %u = fmul %t, 2.0; %r = sqrt %u",
+    ],
+    [
+      "a sign that another sign hides from a root",
+      "%b = fabs %y; %g = fdiv FLAGS %y, %b; %m = fmul FLAGS %x, %g; %s = sqrt FLAGS %m; %a = fabs %x; %r = fadd FLAGS %s, %a => %t = sqrt %a; %r = fadd %t, %x",
+    ],
+    ["a zero's sign after fabs", "%s = sqrt FLAGS %x; %r = fabs %s => %r = sqrt %x"],
+    [
+      "a zero's sign after fabs and fneg",
+      "%s = sqrt FLAGS %x; %a = fabs %s; %r = fneg %a => %t = sqrt %x; %r = fneg %t",
+    ],
+    ["nsz on what replaces fabs", "%p = fmul FLAGS %x, %x; %r = fabs %p => %r = fmul nsz %x, %x"],
     ["an overflow under ninf", regroupSum.replace("%t = fadd", "%t = fadd ninf")],
   ])("%s", async (_, rule) => {
     expect((await check(rule, "fast")).verdict).not.toBe("proved");
@@ -82,6 +98,13 @@ describe("no flags prove", { timeout: 200_000 }, () => {
     const rule =
       "%m = fdiv FLAGS 1.0, %x; %s = sqrt FLAGS %m; %a = fabs %x; %r = fadd FLAGS %s, %a => %q = fdiv 2.0, %x; %h = fmul %q, 0.5; %t = sqrt %h; %r = fadd %t, %x";
     expect((await check(rule, "reassoc arcp nnan nsz")).verdict).not.toBe("proved");
+  });
+
+  test.each(["exp", "sqrt"])("but nsz an infinity that is flipped inside %s", async (op) => {
+    const rule = `%d = fsub FLAGS %x, %y; %q = fdiv FLAGS 1.0, %d; %r = ${op} FLAGS %q => %e = fsub %y, %x; %p = fdiv -1.0, %e; %r = ${op} %p`;
+    const result = await check(rule, "reassoc arcp");
+    expect(result.verdict).not.toBe("proved");
+    expect(result.text).toContain("lacks nsz");
   });
 
   test("two calls to be one value", async () => {

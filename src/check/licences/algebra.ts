@@ -152,7 +152,8 @@ export class NormalForm {
   private root({ coefficient, signs, powers }: Monomial): Monomial {
     if (coefficient.sign < 0) throw new NoNormalForm();
     if (signs.size > 0) this.radicands.push({ signs, powers });
-    const factors = `${coefficient}` === `${one}` ? powers : new Map([...powers, [`${coefficient}`, one]]);
-    return { ...constant(one), powers: raised(factors, half) };
+    // The coefficient becomes a factor, which an inner root may have made already.
+    const named = new Map(`${coefficient}` === `${one}` ? [] : [[`${coefficient}`, half]]);
+    return this.times({ ...constant(one), powers: raised(powers, half) }, { ...constant(one), powers: named });
   }
 }

@@ -3,7 +3,7 @@ import { boolean, typeName, type Type } from "../../ir/types";
 import type { World } from "../../semantics/world";
 import { Graph, has, Keys, type Node } from "./graph";
 import { localSteps } from "./local";
-import { isAlgebraic, onlySetsSign, Region } from "./region";
+import { finalFabs, isAlgebraic, onlySetsSign, Region } from "./region";
 import { regroup } from "./regroup";
 import type { Step } from "./step";
 
@@ -64,11 +64,15 @@ function nextStep(world: World, sources: Graph, targets: Graph, wishful: boolean
 }
 
 /** The target's instructions on the source's values. A licence passes on if every instruction involved had it, as does `nsz`. */
-function copyTarget({ target, leaves, involved }: Step, prefix: string): { added: Instruction[]; value: Value } {
+function copyTarget(
+  { source, target, leaves, involved }: Step,
+  prefix: string,
+): { added: Instruction[]; value: Value } {
   const added: Instruction[] = [];
   const copies = new Map<Node, Value>();
-  const passesOn = (flag: string): boolean =>
-    flag !== "nnan" && flag !== "ninf" && involved.every((node) => has(node, flag));
+  const fabs = finalFabs(source);
+  const withheld = fabs && !has(fabs, "nsz") ? ["nnan", "ninf", "nsz"] : ["nnan", "ninf"];
+  const passesOn = (flag: string): boolean => !withheld.includes(flag) && involved.every((node) => has(node, flag));
   const copy = (node: Node): Value => {
     const known = node.bits ? node.value : (leaves.get(node.key)?.value ?? copies.get(node));
     if (known) return known;

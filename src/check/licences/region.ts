@@ -31,6 +31,13 @@ export const isAlgebraic = (node: Node): boolean => Object.hasOwn(spellings, nod
 /** Such an instruction is exact, so it needs no licence. */
 export const onlySetsSign = (node: Node): boolean => node.op === "llvm.fabs" || !!negated(node);
 
+/** The `fabs` that settles the sign of a value, if only negations come after it. */
+export function finalFabs(node: Node): Node | undefined {
+  let last = node;
+  while (negated(last)) last = negated(last)!;
+  return last.op === "llvm.fabs" ? last : undefined;
+}
+
 const largestTree = 128;
 
 /** An expression of one side as a tree, in which a register that is used twice appears twice. */

@@ -4,7 +4,7 @@ import { NoNormalForm, NormalForm, type Expression } from "./algebra";
 import { exactValue, readings } from "./coefficients";
 import { nameOf, type Node } from "./graph";
 import type { Ratio } from "./ratio";
-import { bitsIn, Region } from "./region";
+import { bitsIn, finalFabs, Region } from "./region";
 import type { Step } from "./step";
 import { mayFlipZero } from "./zeros";
 
@@ -36,11 +36,11 @@ function rootsAreDefined(before: NormalForm, after: NormalForm): boolean {
 }
 
 /**
- * Under `nnan`, a value whose root is taken is not negative. That fails beside another factor, which may be zero, and
+ * Under `nnan`, a value whose root is taken is not negative. That fails beside another factor or its sign, and
  * for a divisor, which may be infinite: the root of -0.0 is no NaN.
  */
 function notNegative({ signs, powers }: NormalForm["radicands"][number]): string[] {
-  return powers.size === 1 ? [...signs].filter((name) => powers.get(name)?.sign === 1) : [];
+  return powers.size === 1 && signs.size === 1 ? [...signs].filter((name) => powers.get(name)?.sign === 1) : [];
 }
 
 /** The flags beside `reassoc` that it takes to call the expressions equal, or undefined if none do. */
@@ -143,6 +143,9 @@ export function regroup(source: Node, before: Region, target: Node): Step | unde
   const involved = [...new Set(before.operations)];
   const step = { source, target, leaves, involved };
   const flags = new Set(usesReciprocals(before, after) ? ["reassoc", "arcp"] : ["reassoc"]);
+  // After `fabs`, even a NaN and a zero have a known sign.
+  const fabs = finalFabs(source);
+  if (fabs && !finalFabs(target)) flags.add("nnan");
   const lanes = Math.max(1, ...[...before.literals, ...after.literals].map(({ bits }) => bits!.length));
   try {
     for (let lane = 0; lane < lanes; lane++) {
@@ -161,6 +164,10 @@ export function regroup(source: Node, before: Region, target: Node): Step | unde
     if (problem instanceof NoNormalForm) return undefined;
     throw problem;
   }
-  const needs = [...flags].map((flag) => [flag, flag === "arcp" ? involved.filter(isDivision) : involved] as const);
+  const carriers: Record<string, Node[]> = {
+    arcp: involved.filter(isDivision),
+    nsz: fabs ? [fabs, ...involved] : involved,
+  };
+  const needs = [...flags].map((flag) => [flag, carriers[flag] ?? involved] as const);
   return { ...step, needs: Object.fromEntries(needs) };
 }

@@ -22,16 +22,23 @@ function possible(e: Expression, given: ReadonlyMap<string, number>): number[] {
   return all.filter((kind, i) => all.findIndex((other) => Object.is(other, kind)) === i);
 }
 
-function unknownsOf(e: Expression): string[] {
-  return e.op === "unknown" ? [e.name] : e.op === "number" ? [] : e.args.flatMap(unknownsOf);
+const partsOf = (e: Expression): Expression[] => [e, ...("args" in e ? e.args.flatMap(partsOf) : [])];
+
+/** The operands at which -infinity gives no infinity, so that a flip would not show in the result. Under a root, it takes a sum to flip one. */
+function hidingPlaces(e: Expression): Expression[] {
+  return partsOf(e).flatMap((part) =>
+    part.op === "exp" || (part.op === "sqrt" && partsOf(part).some(({ op }) => op === "add")) ? part.args : [],
+  );
 }
 
 /** For expressions that are equal as algebra: whether one may give a zero or an infinity with the other's sign flipped. */
 export function mayFlipZero(source: Expression, target: Expression): boolean {
-  const names = [...new Set([source, target].flatMap(unknownsOf))];
+  const names = [...new Set([source, target].flatMap(partsOf).flatMap((e) => (e.op === "unknown" ? [e.name] : [])))];
   if (names.length > mostUnknowns) return !["add", "mul"].some((op) => usesOnly(source, op) && usesOnly(target, op));
+  const hidden = [source, target].flatMap(hidingPlaces);
   for (let pattern = 0; pattern < kinds.length ** names.length; pattern++) {
     const given = new Map(names.map((name, i) => [name, kinds[(pattern >> (2 * i)) & 3]]));
+    if (hidden.some((operand) => possible(operand, given).includes(-Infinity))) return true;
     const signed = possible(source, given).filter((kind) => kind === 0 || Math.abs(kind) === Infinity);
     if (signed.length > 0 && possible(target, given).some((kind) => signed.some((other) => Object.is(kind, -other))))
       return true;
