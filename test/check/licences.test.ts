@@ -36,6 +36,7 @@ const licensed = [
   ["reassoc arcp", "%q = fdiv FLAGS %x, %y; %r = fdiv FLAGS %q, %z => %p = fmul %y, %z; %r = fdiv %x, %p"],
   ["reassoc nnan", "%p = fmul FLAGS %x, 3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %a = fabs %x; %r = fmul %a, 9.0"],
   ["reassoc", "%p = fmul FLAGS %x, -3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %m = fmul %x, 9.0; %r = fabs %m"],
+  ["reassoc arcp", "%r = fmul FLAGS %x, 3.0 => %i = fdiv 1.0, 5.0; %p = fmul %x, %i; %r = fmul %p, 15.0"],
   ["arcp", "%r = fdiv FLAGS %x, 3.0 => %r = fmul %x, 0.33325"],
   ["arcp", "%r = fdiv FLAGS %x, %y => %i = fdiv 1.0, %y; %r = fmul %i, %x"],
   ["arcp", "%q = fdiv FLAGS %y, %z; %r = fdiv FLAGS %x, %q => %i = fdiv %z, %y; %r = fmul %x, %i"],

@@ -165,7 +165,7 @@ export function regroup(source: Node, before: Region, target: Node): Step | unde
     throw problem;
   }
   const carriers: Record<string, Node[]> = {
-    arcp: involved.filter(isDivision),
+    arcp: involved.some(isDivision) ? involved.filter(isDivision) : involved,
     nsz: fabs ? [fabs, ...involved] : involved,
   };
   const needs = [...flags].map((flag) => [flag, carriers[flag] ?? involved] as const);
