@@ -143,23 +143,28 @@ export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean
       t.not(t.all([areEqual(site, givenTo(other), givenTo(call)), t.not(poison), nothingChanged(site, other, call)])),
     ),
   }));
-  const options = candidates
-    .map((each) => {
-      const memory = seenMemory(each, call);
-      // The choice of a call must not depend on which byte of a span is looked at.
-      const isUnsure = (candidates.length > 1 || speculatable) && memory.some(({ probed }) => probed);
-      if (isUnsure) site.doubt("machine", `it is unclear which call of the source ${call.name} repeats`);
-      const fits = t.all([
-        t.boolean(!isUnsure),
-        speculatable ? t.true : each.state.reached,
-        ...sharers.map(({ key, covers }) => t.implies(t.eq(key, each.key), covers)),
-        ...taken.map(({ key, when }) => t.not(t.and(when, t.eq(key, each.key)))),
-        readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
-        ...memory.map(({ holds }) => holds),
-      ]);
-      return { key: each.key, fits };
-    })
-    .filter(({ fits }) => fits !== t.false);
+  const lenders = candidates.map((each) => {
+    const memory = seenMemory(each, call);
+    // The choice of a call must not depend on which byte of a span is looked at.
+    const isUnsure = (candidates.length > 1 || speculatable) && memory.some(({ probed }) => probed);
+    if (isUnsure) site.doubt("machine", `it is unclear which call of the source ${call.name} repeats`);
+    const covers = t.all([
+      t.boolean(!isUnsure),
+      speculatable ? t.true : each.state.reached,
+      ...sharers.map(({ key, covers }) => t.implies(t.eq(key, each.key), covers)),
+      readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
+      ...memory.map(({ holds }) => holds),
+    ]);
+    const isTaken = t.any(taken.map(({ key, when }) => t.and(when, t.eq(key, each.key))));
+    return { key: each.key, covers, fits: t.and(covers, t.not(isTaken)) };
+  });
+  const options: { key: Term; fits: Term }[] = lenders.filter(({ fits }) => fits !== t.false);
+  const lacksOnlyResult = t.and(
+    t.any(lenders.map(({ covers }) => covers)),
+    t.not(t.any(options.map(({ fits }) => fits))),
+  );
+  if (!speculatable && lacksOnlyResult !== t.false)
+    site.doubt("machine", `two calls of ${call.name} stand for one with an undef or poison argument`, lacksOnlyResult);
   if (speculatable && !options.some(({ fits }) => fits === t.true))
     options.push({ key: ownKey(site, call), fits: t.true });
   const key = chooseKey(site, options);

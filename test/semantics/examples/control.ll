@@ -709,12 +709,12 @@ define i16 @tgt_NaN_read_twice_refuted(half %x) {
   ret i16 %r
 }
 
-define i8 @src_repeated_pure_call_of_poison_refuted() {
+define i8 @src_repeated_pure_call_of_poison_unproved() {
   %a = call noundef i8 @pure(i8 poison)
   ret i8 0
 }
 
-define i8 @tgt_repeated_pure_call_of_poison_refuted() {
+define i8 @tgt_repeated_pure_call_of_poison_unproved() {
   %a = call i8 @pure(i8 poison)
   %b = call i8 @pure(i8 poison)
   %r = sub i8 %a, %b
@@ -750,6 +750,17 @@ define void @src_other_extension_of_an_argument_unsupported(i8 zeroext %x) {
 
 define void @tgt_other_extension_of_an_argument_unsupported(i8 signext %x) {
   ret void
+}
+
+define i8 @src_unused_second_pure_call_unknown(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  ret i8 %a
+}
+
+define i8 @tgt_unused_second_pure_call_unknown(i8 %x) {
+  %a = call i8 @pure(i8 %x)
+  %b = call i8 @pure(i8 %x)
+  ret i8 %a
 }
 
 define i8 @src_new_returned_refuted(i8 %x) {
