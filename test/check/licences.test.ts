@@ -37,6 +37,14 @@ const licensed = [
   ["reassoc nnan", "%p = fmul FLAGS %x, 3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %a = fabs %x; %r = fmul %a, 9.0"],
   ["reassoc", "%p = fmul FLAGS %x, -3.0; %q = fmul FLAGS %p, 3.0; %r = fabs %q => %m = fmul %x, 9.0; %r = fabs %m"],
   ["reassoc arcp", "%r = fmul FLAGS %x, 3.0 => %i = fdiv 1.0, 5.0; %p = fmul %x, %i; %r = fmul %p, 15.0"],
+  [
+    "reassoc arcp",
+    "%q = fdiv FLAGS %x, %y; %p = fmul FLAGS %q, 5.0; %r = fmul FLAGS %p, 3.0 => %i = fdiv 1.0, %y; %m = fmul %x, 15.0; %r = fmul %m, %i",
+  ],
+  [
+    "reassoc contract",
+    "%p = fmul FLAGS %a, %b; %s = fadd FLAGS %c, %d; %t = fadd FLAGS %p, %e; %r = fadd FLAGS %s, %t => %u = fma %a, %b, %c; %v = fadd %u, %d; %r = fadd %v, %e",
+  ],
   ["arcp", "%r = fdiv FLAGS %x, 3.0 => %r = fmul %x, 0.33325"],
   ["arcp", "%r = fdiv FLAGS %x, %y => %i = fdiv 1.0, %y; %r = fmul %i, %x"],
   ["arcp", "%q = fdiv FLAGS %y, %z; %r = fdiv FLAGS %x, %q => %i = fdiv %z, %y; %r = fmul %x, %i"],

@@ -63,12 +63,14 @@ function equate(source: Expression, target: Expression): string[] | undefined {
 
 const count = (region: Region, test: (node: Node) => boolean): number => region.operations.filter(test).length;
 const isDivision = ({ op }: Node): boolean => op === "fdiv";
-const isProduct = ({ op }: Node): boolean => op === "fmul" || op.startsWith("llvm.fm");
+const isFused = ({ op }: Node): boolean => op.startsWith("llvm.fm");
+const isProduct = (node: Node): boolean => node.op === "fmul" || isFused(node);
 const isReciprocal = ({ op, args, format }: Node): boolean =>
   op === "fdiv" && !!args[0].bits?.some((bits) => magnitudeOf(format!, bits) === encodeInteger(format!, 1n));
 
 function usesReciprocals(before: Region, after: Region): boolean {
   const grows = (test: (node: Node) => boolean): boolean => count(after, test) > count(before, test);
+  if (grows((node) => isProduct(node) && node.args.some(isReciprocal)) && grows(isReciprocal)) return true;
   return grows(isProduct) && (grows(isReciprocal) || count(after, isDivision) < count(before, isDivision));
 }
 
@@ -143,6 +145,7 @@ export function regroup(source: Node, before: Region, target: Node): Step | unde
   const involved = [...new Set(before.operations)];
   const step = { source, target, leaves, involved };
   const flags = new Set(usesReciprocals(before, after) ? ["reassoc", "arcp"] : ["reassoc"]);
+  if (count(after, isFused) > count(before, isFused)) flags.add("contract");
   // After `fabs`, even a NaN and a zero have a known sign.
   const fabs = finalFabs(source);
   if (fabs && !finalFabs(target)) flags.add("nnan");
