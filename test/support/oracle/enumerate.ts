@@ -99,7 +99,9 @@ export function enumerate(program: Program, undef: UndefMode, budget: number): J
   );
   const tables = platforms.map((): Setting["known"] => new Map());
 
-  let [isSure, spent] = [true, 0];
+  // A machine may have NaNs of its own in one format and not in another, which is not tried.
+  let isSure = new Set(types.flatMap(({ exponent }) => exponent ?? [])).size < 2;
+  let spent = 0;
   function witnessFrom(picker: Picker): string | undefined {
     const environment = new Environment(picker);
     const platform = environment.ask("platform", platforms);
