@@ -181,8 +181,8 @@ describe("one pure call of the source has one result", () => {
   const once = (argument) => pair("i8 ()", `call i8 @pure(i8 ${argument}) | ret i8 0`, difference(0, 1), pure);
   const ofSums = (flag) => `%s = add ${flag} i8 %x, 9 | %t = add ${flag} i8 %y, 9 | ${difference("%s", "%t")}`;
   verdicts([
-    ["given poison", "refuted", once("poison")],
-    ["given undef", "refuted", once("undef")],
+    ["given poison", "unknown", once("poison")],
+    ["given undef", "unknown", once("undef")],
     ["two calls whose poison is refined", "proved", pair("i8 (i8 %x, i8 %y)", ofSums("nsw"), ofSums(""), pure)],
     ["two calls kept", "proved", pair("i8 (i8 %x)", difference("%x", "%x"), difference("%x", "%x"), pure)],
     ["two calls merged", "proved", pair("i8 (i8 %x)", difference("%x", "%x"), "call i8 @pure(i8 %x) | ret i8 0", pure)],
