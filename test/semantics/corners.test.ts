@@ -50,3 +50,32 @@ describe("conversions to two formats of one size", () => {
     %i = bitcast half %h to i16 | %j = bitcast bfloat %b to i16 | %r = icmp eq i16 %i, %j | ret i1 %r`;
   verdicts([["are not alike", "refuted", pair("i1 (i8 noundef %x)", source, "%r = icmp sge i8 %x, 0 | ret i1 %r")]]);
 });
+
+describe("a switch with two cases", () => {
+  const jump = "switch i8 %x, label %d [ i8 1, label %a i8 2, label %a ] | a: | ret i8 0 | d: | unreachable";
+  verdicts([["takes its default for neither", "refuted", pair("i8 (i8 %x)", jump, "ret i8 1")]]);
+});
+
+describe("the spans of a memcpy", () => {
+  const moved = (name, to, from) =>
+    `%q = getelementptr i8, ptr %p, i64 1 | call void @llvm.${name}(ptr ${to}, ptr ${from}, i64 2, i1 false) | ret void`;
+  const overlap = (...ends) => pair("void (ptr %p)", moved("memcpy", ...ends), "unreachable");
+  verdicts([
+    ["may not overlap upwards", "proved", overlap("%q", "%p")],
+    ["may not overlap downwards", "proved", overlap("%p", "%q")],
+  ]);
+});
+
+describe("an unsigned difference of small numbers", () => {
+  const difference = "%a = zext i4 %x to i15 | %b = zext i4 %y to i15 | %d = sub i15 %a, %b";
+  const through = `${difference} | %f = uitofp i15 %d to half | %r = fptoui half %f to i16 | ret i16 %r`;
+  const direct = `${difference} | %r = zext i15 %d to i16 | ret i16 %r`;
+  verdicts([["is not exact as a float", "refuted", pair("i16 (i4 %x, i4 %y)", through, direct)]]);
+});
+
+describe("an alloca in a loop", () => {
+  const loop = `e: | br label %l | l: | %first = phi i1 [ true, %e ], [ false, %l ] | %old = phi ptr [ null, %e ], [ %a, %l ]
+    %a = alloca i8 | %v = zext i1 %first to i8 | store i8 %v, ptr %a | br i1 %first, label %l, label %x
+    x: | %r = load i8, ptr %old | ret i8 %r`;
+  verdicts([["is a new object each time", "proved", pair("i8 ()", loop, "ret i8 1")]]);
+});

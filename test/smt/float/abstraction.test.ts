@@ -35,6 +35,7 @@ describe.each(relations)("$name", { timeout: 120_000 }, (relation) => {
     for (const [f, g] of [
       [format(2, 1), format(2, 2)],
       [format(3, 1), format(3, 2)],
+      [format(2, 2), format(2, 1)],
     ]) {
       const { t, term } = instance(first, { width: 3, f, g })!;
       stated += check(t, [term, t.read(second)], relation.state);

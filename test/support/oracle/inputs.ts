@@ -13,7 +13,7 @@ export class Inputs {
   /** Whether every possible value has been on offer. */
   complete = true;
 
-  constructor(private readonly undef: UndefMode) {}
+  constructor(readonly undef: UndefMode) {}
 
   lane(environment: Environment, name: string, width: number, isConstant = false): readonly Lane[] {
     const isSpecial = width === tiny.width && environment.ask(`${name} is special`, [true, false]);

@@ -141,6 +141,8 @@ export class Run {
           throw undefinedBehaviour;
         return tuple.includes(null) ? [tuple.map(() => null)] : result(`${detail}(${tuple})`).tuples;
       });
+      // The other modes rule out a result that is partly undef.
+      if (tuples.length > 1 && inputs.undef !== "any") throw noOpinion;
       return { tuples: distinct(results), fromUndef: results.length > 1 };
     }
     operands.forEach(({ tuples }, i) => {
