@@ -74,10 +74,10 @@ async function decideEncoding(encoding: Encoding, task: Task, prover: Prover): P
   if (outcome.status === "proved") return { ...outcome, encoding };
   if (outcome.status === "unknown" || doubts.length === 0) return outcome;
   const { model } = outcome;
-  const trusted = await refine(encoding, prover, {
-    ...search,
-    excuses: [...excuses, ...doubts.map(({ when }) => when)],
-  });
+  // Staying within a bound is something that a proof needs, and not something that the target owes.
+  const owed = { ...encoding, obligations: encoding.obligations.filter(({ kind }) => kind !== "bound") };
+  const doubted = doubts.flatMap(({ kind, when }) => (kind === "foresight" ? [] : [when]));
+  const trusted = await refine(owed, prover, { ...search, excuses: [...excuses, ...doubted] });
   if (trusted.status === "refuted" || (trusted.status === "unknown" && task.rounds)) return trusted;
   const present = doubts.filter(({ when }) => model.holds(when));
   const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present[0] ?? doubts[0];

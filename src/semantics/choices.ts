@@ -61,6 +61,7 @@ export class Choices {
    * Later reads must not make it again inside a frozen value, or where a literal `undef` of the source is not selected.
    */
   needsSplitting = false;
+  sourceChoosesOnce = false;
   private hasOpenReads = false;
   private readsLiteral = false;
   private copiedTerms = 0;
@@ -89,6 +90,7 @@ export class Choices {
   add(choice: Choice): Term {
     this.byVariable.set(choice.variable, choice);
     if (choice.timing === "open") this.hasOpenReads = true;
+    if (choice.timing === "once" && choice.side === "source") this.sourceChoosesOnce = true;
     return choice.variable;
   }
 

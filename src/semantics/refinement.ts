@@ -5,6 +5,7 @@ import { argumentsOf, mayReplace, seenMemory, type CallRecord } from "./call-mat
 import type { Side } from "./choices";
 import { requireComparable } from "./comparable";
 import { runBlocks } from "./control-flow";
+import { Foresight } from "./foresight";
 import { Machine } from "./machine";
 import { compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
 import { checkAddedAccesses } from "./memory/noalias";
@@ -186,7 +187,11 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
   const unwinds = before.howStopped ? t.not(t.isZero(before.howStopped)) : t.false;
   const atEnd = source.hasMemory || target.hasMemory ? finalMemory(source, target, t.or(before.returns, unwinds)) : [];
   const atCalls = callObligations(world, source.calls, target.calls);
-  for (const ub of source.ub) world.excuses.push(ub);
+  const foresight = new Foresight(source, target);
+  // A probe stands for one byte at a time, which does not fix a choice.
+  const callsAgree = (): Term =>
+    t.all(atCalls.map((each) => (each.kind === "memory" && each.check.probed ? t.false : each.holds)));
+  for (const ub of source.ub) world.excuses.push(...foresight.excusesFor(ub, callsAgree));
   if (rule.ignored?.length)
     world.doubts.push({
       kind: "machine",
@@ -207,10 +212,9 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
     }),
     ...atEnd,
   ];
-  doubtUntiedReads(
-    target,
-    obligations.map(({ holds }) => holds),
-  );
+  const owed = obligations.map(({ holds }) => holds);
+  doubtUntiedReads(target, owed);
+  obligations.push({ kind: "bound", holds: foresight.pureCallsAreKept(owed) });
   return {
     world,
     source,

@@ -37,10 +37,11 @@ export interface Input extends Lane {
   readonly cell?: Cell;
 }
 
-/** Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can. */
+/** Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can.
+ * A `foresight` doubt only says why a proof failed. */
 export interface Doubt {
   readonly when: Term;
-  readonly kind: "licence" | "unmodelled" | "machine" | "bound";
+  readonly kind: "licence" | "unmodelled" | "machine" | "bound" | "foresight";
   readonly reason: string;
   readonly at?: Position;
 }

@@ -147,3 +147,37 @@ describe("the exact functions of the C library", () => {
     ],
   ]);
 });
+
+describe("the source cannot choose an argument to suit the result", () => {
+  const suits = (call: string, rest: string) =>
+    `%v = freeze i8 poison | %r = call i8 ${call} | %d = sub i8 %r, %v | ${rest}`;
+  const stored =
+    "%v = freeze i8 poison | store i8 %v, ptr %p | %r = call i8 @peek() | store i8 0, ptr %p | %d = sub i8 %r, %v | ret i8 %d";
+  verdicts([
+    ["of a pure call that is dropped", "unknown", calls(suits("@pure(i8 %v)", "ret i8 %d"), done)],
+    ["through memory", "unknown", calls(stored, `store i8 0, ptr %p | ${done}`, "i8 (ptr %p)")],
+    [
+      "to reach UB",
+      "unknown",
+      calls(suits("@other(i8 %v) willreturn nounwind", `%q = udiv i8 1, %d | ${done}`), "unreachable"),
+    ],
+    [
+      "or to be sure that the call returns",
+      "unknown",
+      calls(
+        `%v = freeze i8 poison | call void @f(i8 %v) | %q = udiv i8 1, %v | ${done}`,
+        "call void @f(i8 5) | ret i8 1",
+      ),
+    ],
+    [
+      "a pure call that is kept",
+      "proved",
+      calls(suits("@pure(i8 %v)", "ret i8 %d"), "%r = call i8 @pure(i8 0) | ret i8 %r"),
+    ],
+    [
+      "UB after a call, kept",
+      "proved",
+      calls(...(Array(2).fill(suits("@other(i8 %v)", "%q = udiv i8 1, %d | ret i8 %q")) as [string, string])),
+    ],
+  ]);
+});
