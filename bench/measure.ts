@@ -13,9 +13,22 @@ export const median = (values: number[]): number => values.toSorted((a, b) => a 
 const peakMemory = fileURLToPath(new URL("peak-memory.cjs", import.meta.url));
 const [mostRuns, enoughMs] = [21, 2500];
 
-function runOnce(args: string[]): Measurement {
+export interface Conditions {
+  readonly before?: () => void;
+  /** Node compiles and collects garbage on other cores, so even one job has to be held to one. Needs `taskset`. */
+  readonly oneCore?: boolean;
+}
+
+function runOnce(args: string[], oneCore?: boolean): Measurement {
   const start = performance.now();
-  const run = spawnSync(process.execPath, ["--require", peakMemory, ...args], {
+  const [program, ...words] = [
+    ...(oneCore ? ["taskset", "-c", "0"] : []),
+    process.execPath,
+    "--require",
+    peakMemory,
+    ...args,
+  ];
+  const run = spawnSync(program, words, {
     encoding: "utf8",
     maxBuffer: 2 ** 30,
     stdio: ["ignore", "pipe", "inherit", "pipe"],
@@ -25,11 +38,11 @@ function runOnce(args: string[]): Measurement {
 }
 
 /** The median wall time of `node ARGS`, over as many runs as fit in a few seconds. */
-export function measure(args: string[], before = (): void => {}): Measurement {
+export function measure(args: string[], { before, oneCore }: Conditions = {}): Measurement {
   const runs: Measurement[] = [];
   for (let spent = 0; runs.length < mostRuns && spent < enoughMs; spent += runs[runs.length - 1].ms) {
-    before();
-    runs.push(runOnce(args));
+    before?.();
+    runs.push(runOnce(args, oneCore));
   }
   const megabytes = Math.max(...runs.map((run) => run.megabytes));
   return { ms: median(runs.map((run) => run.ms)), megabytes, outcome: runs[0].outcome };
