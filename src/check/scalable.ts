@@ -1,6 +1,6 @@
 import type { Func, Instruction, Operation } from "../ir/code";
 import type { Rule } from "../ir/rule";
-import type { Type } from "../ir/types";
+import { isScalable } from "../ir/types";
 import { instructionsOf, operationsIn } from "../ir/walk";
 import type { Choice } from "../semantics/choices";
 import type { World } from "../semantics/world";
@@ -18,11 +18,6 @@ export interface VscalePlan {
 
 const searchBound = 16;
 const closedBound = 1024;
-
-function isScalable(type: Type): boolean {
-  if (type.kind === "struct") return type.fields.some(isScalable);
-  return (type.kind === "vector" && type.scalable) || (type.kind === "array" && isScalable(type.element));
-}
 
 /** It singles out a lane that exists at every `vscale`, and treats all later lanes alike. */
 function namesFixedLane({ op, operands }: Operation): boolean {

@@ -9,6 +9,11 @@ export interface Range {
 
 export type Access = "none" | "read" | "write" | "readwrite";
 
+/** What both allow. */
+export function bothAccesses(a: Access, b: Access = "readwrite"): Access {
+  return a === b || b === "readwrite" ? a : a === "readwrite" ? b : "none";
+}
+
 /**
  * What a parameter, an argument or a result promises, by attribute or by the metadata of the same name.
  * Readers drop those that cannot change the meaning, and refuse those that are not listed here.

@@ -79,6 +79,11 @@ export const isOpen = (type: Type): boolean =>
   ("element" in type && isOpen(type.element)) ||
   (type.kind === "struct" && type.fields.some(isOpen));
 
+export function isScalable(type: Type): boolean {
+  if (type.kind === "struct") return type.fields.some(isScalable);
+  return type.kind === "array" ? isScalable(type.element) : type.kind === "vector" && type.scalable;
+}
+
 /** The size of an integer or float as LLVM counts it. */
 export function bitSize(type: IntegerType | FloatType): number {
   if (type.kind === "integer") return type.width;

@@ -1,4 +1,4 @@
-import type { Access, Range, ValueAttributes } from "../../ir/attributes";
+import { bothAccesses, type Range, type ValueAttributes } from "../../ir/attributes";
 import { scalarOf, typeName, type Type } from "../../ir/types";
 import { floatClasses, type FloatClass } from "../../smt/float/format";
 import { didYouMean } from "../nearest";
@@ -150,10 +150,6 @@ export function readValueAttributes(
 }
 
 const union = <T>(a: readonly T[] = [], b: readonly T[] = []): T[] => [...new Set([...a, ...b])];
-
-export function bothAccesses(a: Access, b: Access): Access {
-  return a === b || b === "readwrite" ? a : a === "readwrite" ? b : "none";
-}
 
 /** All that either set promises. */
 export function bothAttributes(a: ValueAttributes, b: ValueAttributes): ValueAttributes {

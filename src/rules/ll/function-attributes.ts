@@ -1,4 +1,5 @@
 import {
+  bothAccesses,
   functionPromises,
   type Access,
   type DenormalHandling,
@@ -7,7 +8,6 @@ import {
   type MemoryEffects,
 } from "../../ir/attributes";
 import { didYouMean } from "../nearest";
-import { bothAccesses } from "./attributes";
 import { readOnce } from "./module";
 import { nameOf } from "./names";
 import { parse } from "./parse";

@@ -1,6 +1,6 @@
 import type { Global, Value } from "../../ir/code";
 import { illFormed } from "../../ir/position";
-import type { Type } from "../../ir/types";
+import { isScalable, type Type } from "../../ir/types";
 import { readAlignment } from "./attributes";
 import type { Entity } from "./entities";
 import { afterLinkage, describesVariable, named, replaceable } from "./linkage";
@@ -9,7 +9,7 @@ import { parse } from "./parse";
 import { Scope } from "./scope";
 import { programSpace } from "./settings";
 import type { AttributeSyntax, HeaderSyntax, VariableSyntax } from "./syntax";
-import { isScalable, pointer, readAddressSpace, readSizedType, readType } from "./types";
+import { pointer, readAddressSpace, readSizedType, readType } from "./types";
 import { readConstant } from "./values";
 
 /** The linker may merge such a symbol with another, or replace it by an alias of one. */

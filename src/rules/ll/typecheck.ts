@@ -1,9 +1,9 @@
 import type { Value } from "../../ir/code";
 import { illFormed } from "../../ir/position";
-import { boolean, integer, scalarOf, voidType, type Type, type VectorType } from "../../ir/types";
+import { isScalable, boolean, integer, scalarOf, voidType, type Type, type VectorType } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
 import { applySignature, checkOperandCount, sameShape, scalarSize, shapedLike, type Draft } from "./signatures";
-import { isScalable, pointer, sameType, shown } from "./types";
+import { pointer, sameType, shown } from "./types";
 
 /** Checks the types of one operation, and gives that of its result. */
 export function typeOperation(draft: Draft): Type {

@@ -35,11 +35,6 @@ export function sameTypes(a: readonly Type[], b: readonly Type[]): boolean {
   return a.length === b.length && a.every((type, index) => sameType(type, b[index]));
 }
 
-export function isScalable(type: Type): boolean {
-  if (type.kind === "struct") return type.fields.some(isScalable);
-  return type.kind === "array" ? isScalable(type.element) : type.kind === "vector" && type.scalable;
-}
-
 /** For messages: a named struct goes by its name. */
 export const shown = (type: Type): string => structNames.get(type) ?? typeName(type);
 

@@ -1,4 +1,4 @@
-import type { Access, MemoryEffects } from "../../ir/attributes";
+import { bothAccesses, type Access, type MemoryEffects } from "../../ir/attributes";
 import type { Term } from "../../smt/term";
 import type { Site } from "../site";
 import { anyPoison } from "../values";
@@ -7,8 +7,6 @@ import { foreignByte } from "./contents";
 import type { Memory, Moment } from "./memory";
 import { isInFrame, type KnownObject } from "./objects";
 import { isOwn } from "./pointer";
-
-const both = (a: Access, b: Access = "readwrite"): Access => (permits(a, b) ? b : permits(b, a) ? a : "none");
 
 /** The memory that one call can see and change. */
 export class CalleeView {
@@ -35,7 +33,7 @@ export class CalleeView {
       return (byval ? [] : objects).map((object) => ({
         object,
         poison: anyPoison(site.t, operand.lanes),
-        access: both(effects.argument, access),
+        access: bothAccesses(effects.argument, access),
         captures: captures !== "none",
       }));
     });
