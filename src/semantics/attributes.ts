@@ -70,7 +70,8 @@ export function applyAttributes(
 export function assumeBundle(site: Site, { tag, operands }: Bundle): void {
   const { t } = site;
   const [subject, ...details] = operands.map((operand) => site.machine.evaluate(operand, site));
-  const amount = details[0]?.lanes[0].bits;
+  const amounts = details.map((each) => site.requireDefined(each, `an operand of "${tag}"`).lanes[0].bits);
+  const [amount] = amounts;
   const what = `the subject of "${tag}"`;
   if (tag === "noundef" || tag === "nonnull") {
     applyAttributes(site, subject, { noundef: true, nonnull: tag === "nonnull" }, what);
@@ -78,9 +79,7 @@ export function assumeBundle(site: Site, { tag, operands }: Bundle): void {
     applyAttributes(site, subject, { dereferenceable: Number(amount.value) }, what);
   } else if (tag === "align" && amount) {
     const { address } = site.machine.memory.definedPointer(site, subject);
-    const [align, offset = t.zero(address.width)] = details.map((each) =>
-      t.resize(site.requireDefined(each, `an operand of "${tag}"`).lanes[0].bits, address.width),
-    );
+    const [align, offset = t.zero(address.width)] = amounts.map((each) => t.resize(each, address.width));
     const mask = t.sub(align, t.one(address.width));
     // An alignment that is no power of two only holds of null.
     const isPower = t.and(t.not(t.isZero(align)), t.isZero(t.and(align, mask)));

@@ -144,7 +144,7 @@ function noteKind(record: CallRecord): void {
 
 export function callFunction(site: Site, call: Call): readonly Lane[] {
   const { t, machine, world } = site;
-  const allocator = allocatorOf(world.rule, site.operation);
+  const allocator = allocatorOf(world, site.operation);
   if (allocator) return callAllocator(site, allocator);
   const unkeyed = describe(site, call);
   const { pure, view } = unkeyed;

@@ -1,5 +1,10 @@
 import type { Operation } from "../ir/code";
 import type { Rule } from "../ir/rule";
+import { typeName } from "../ir/types";
+import { instructionsOf } from "../ir/walk";
+import type { Layout } from "./layout";
+import { permits } from "./memory/claims";
+import type { World } from "./world";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -31,4 +36,69 @@ export function isLibraryFunction(name: string): boolean {
 export function libraryName({ source, target }: Rule, { call }: Operation): string | undefined {
   const isOwn = call?.attributes.nobuiltin || source.attributes.nobuiltin || target.attributes.nobuiltin;
   return call?.callee.kind === "global" && !isOwn ? call.callee.name : undefined;
+}
+
+export interface LibraryFunction {
+  /** The C types of its result and parameters, with spaces between. `real` is `long double`. */
+  readonly prototype: string;
+}
+
+/** The IR types that a C type may be. `int` has 16 bits only where pointers do. */
+export function typesOfC(word: string, layout: Layout): string[] {
+  const { size, index } = layout.pointer(0);
+  const types: Record<string, string[]> = {
+    int: size > 16 ? ["i32"] : ["i16", "i32"],
+    long: ["i32", "i64"],
+    size: [`i${index}`],
+    real: ["double", "x86_fp80", "fp128"],
+  };
+  return types[word] ?? [word];
+}
+
+function hasPrototype({ layout }: World, { type, operands, call }: Operation, prototype: string): boolean {
+  const given = [type, ...operands.map((operand) => operand.type)].map(typeName);
+  const expected = prototype.split(" ");
+  return (
+    call!.fixedArguments === undefined &&
+    /^(arm_|$)/.test(call!.attributes.convention ?? "") &&
+    given.length === expected.length &&
+    expected.every((word, i) => typesOfC(word, layout).includes(given[i]) && given[i] === given[expected.indexOf(word)])
+  );
+}
+
+/** Whether the attributes at a call of a modelled function or intrinsic say what is not true of it. */
+export function misdescribes(
+  name: string,
+  { type, operandAttributes = [], resultAttributes, call }: Operation,
+): boolean {
+  const [first = {}] = operandAttributes;
+  const allocates = /^[mc]alloc$/.test(name);
+  const { memory, nofree } = call!.attributes;
+  if (
+    operandAttributes.some(
+      ({ byval, returned }, i) => byval || (returned && (i > 0 || !/^mem(cpy|move|set)$/.test(name))),
+    )
+  )
+    return true;
+  if (name.endsWith("memmove") && operandAttributes.some(({ noalias }) => noalias)) return true;
+  if (name === "free") return !!nofree || !permits(first.access, "write") || !permits(memory?.argument, "write");
+  if (allocates) return !permits(memory?.inaccessible, "write");
+  // Every other pointer that one of them gives is based on its first operand.
+  const keepsFirst = /(^|: )address, provenance$/.test(first.captures ?? "address, provenance");
+  return type.kind === "pointer" && (!!resultAttributes?.noalias || !keepsFirst);
+}
+
+/** The entry for the function that is called, if it is called as C declares it. Any other call is of unknown code. */
+export function calledEntry<T extends LibraryFunction>(
+  world: World,
+  operation: Operation,
+  table: ReadonlyMap<string, T>,
+): T | undefined {
+  const name = libraryName(world.rule, operation) ?? "";
+  const entry = table.get(name);
+  if (!entry || !hasPrototype(world, operation, entry.prototype)) return undefined;
+  // A false claim only adds UB, so one that the target does without can be passed over.
+  const isMisdescribed = (each: Operation): boolean =>
+    libraryName(world.rule, each) === name && misdescribes(name, each);
+  return isMisdescribed(operation) && instructionsOf(world.rule.target).some(isMisdescribed) ? undefined : entry;
 }

@@ -30,6 +30,10 @@ export class Machine {
   /** Each instruction as it ran, in order. */
   readonly sites: Site[] = [];
   readonly ub: Term[] = [];
+  /** Where the source reaches each kind of `disputedUb`. */
+  readonly disputes = new Map<string, Term>();
+  /** Where the target reaches one that the source does not. That stops a proof, and refutes nothing. */
+  readonly newDisputes: Term[] = [];
   readonly calls: CallRecord[] = [];
   /** By shape, the first call with each combination of effects and flags. */
   readonly callKinds = new Map<string, CallRecord[]>();

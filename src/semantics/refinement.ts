@@ -202,7 +202,7 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
   const stopsAlike = before.howStopped && after.howStopped ? t.eq(before.howStopped, after.howStopped) : t.true;
   const obligations: Obligation[] = [
     ...target.ub.map((ub): Obligation => ({ kind: "ub", holds: t.not(ub) })),
-    { kind: "bound", holds: t.not(t.or(before.pastBound, after.pastBound)) },
+    { kind: "bound", holds: t.not(t.any([before.pastBound, after.pastBound, ...target.newDisputes])) },
     ...atCalls,
     { kind: "callCount", holds: t.eq(before.callCount, after.callCount) },
     { kind: "return", holds: t.and(t.eq(before.returns, after.returns), t.or(before.returns, stopsAlike)) },

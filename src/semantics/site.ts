@@ -58,6 +58,25 @@ export class Site {
     this.machine.ub.push(when);
   }
 
+  /**
+   * UB by one reading of LangRef or C, and not by another. A proof must hold under both, so it excuses nothing in the
+   * source, and the target may reach it only where the source reaches the like.
+   */
+  disputedUb(condition: Term, text: string): void {
+    const { t, machine } = this;
+    if (condition === t.false) return;
+    const { disputes } = machine.source;
+    const inSource = disputes.get(text) ?? t.false;
+    const when = t.and(machine.state.reached, condition);
+    const reason = `it is unclear whether it is UB that ${text}`;
+    if (machine.side === "source") {
+      disputes.set(text, t.or(inSource, when));
+      return this.doubt("machine", reason, condition);
+    }
+    machine.newDisputes.push(t.and(when, t.not(inSource)));
+    this.doubt("foresight", reason, t.and(condition, t.not(inSource)));
+  }
+
   /** Notes a reason for poison, and gives the condition back. */
   poison(when: Term, text: string): Term {
     if (when !== this.t.false) this.causes.push({ kind: "poison", text, when });

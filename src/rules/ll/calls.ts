@@ -2,6 +2,7 @@ import type { Bundle, Call, Value } from "../../ir/code";
 import type { Position } from "../../ir/position";
 import { typeName, type Type } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
+import { misdescribes } from "../../semantics/library";
 import { bothAttributes, noAttributes, readValueAttributes } from "./attributes";
 import { checkFloatResult, isFastMath, readFlags } from "./flags";
 import { bothFunctionAttributes, readFunctionAttributes } from "./function-attributes";
@@ -68,6 +69,7 @@ export function readCall(scope: Scope, syntax: CallSyntax, at: Position): Unfini
     const call = { ...site.call, attributes: bothFunctionAttributes(builtIn, site.call.attributes) };
     return finish(scope, { ...site, call }, "call", at);
   }
+  if (entity && !declared) module.unsupported("a call of a variable", syntax.callee.at);
   if (!declared) return finish(scope, site, "call", at);
   if (declared.attributes.convention !== site.call.attributes.convention) {
     module.unsupported("a call whose convention differs from its callee's", syntax.callee.at);
@@ -167,7 +169,8 @@ function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unf
   const takesPointer = made.operands.some(({ type }) => type.kind === "pointer");
   const { noreturn, willreturn, memory, convention, speculatable } = call.attributes;
   const hasEffects = made.type.kind === "void" || takesPointer;
-  if (convention || (key === "llvm.trap" ? willreturn : noreturn) || (hasEffects && (memory || speculatable))) {
+  const endsOtherwise = key === "llvm.trap" ? willreturn : noreturn;
+  if (convention || endsOtherwise || (hasEffects && (memory || speculatable)) || misdescribes(key, made)) {
     module.unsupported(`a call of '${key}' with attributes that the intrinsic lacks`, where);
   }
   const last = made.operands.at(-1);

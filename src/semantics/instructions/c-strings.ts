@@ -8,7 +8,7 @@ import { outcomesOf, withAddress, type Pointer } from "../memory/pointer";
 import type { Site } from "../site";
 import type { Lane } from "../values";
 import type { Meaning } from "./c-library";
-import { copy, fill } from "./memory";
+import { copyApart, fill, move } from "./memory";
 
 /** How many bytes a scan follows in an object of known size, and in any other. */
 const longestScan = 256;
@@ -31,7 +31,6 @@ class Scan {
     const reads = this.limit ? t.not(t.isZero(this.limit)) : t.true;
     this.pointers = operands.slice(0, count).map((operand) => machine.memory.definedPointer(site, operand, reads));
     this.pointers.forEach((_, index) => checkOperandClaims(site, index, "read", reads));
-    if (this.limit) this.limit = t.resize(this.limit, this.pointers[0].address.width);
   }
 
   /** One step past the end of an object is UB, which ends any scan. */
@@ -130,15 +129,15 @@ function search(site: Site, { strings = false, last = false }): Lane[] {
   const scan = new Scan(site, 1, strings ? undefined : 2);
   const [character] = site.operands[1].lanes;
   const wanted = t.extract(character.bits, 0, 8);
-  const [{ object, address }] = scan.pointers;
-  const start = t.concat(object, t.resize(address, site.width - object.width));
+  const [{ address }] = scan.pointers;
+  const [start] = site.world.choices.plainRead(site.operands[0].lanes) ?? site.operands[0].lanes;
   if (last && !strings) scan.requireWhole();
   site.doubt("machine", "it is unclear what a poison character does where no byte is read", character.poison);
   let bits = site.machine.evaluate({ kind: "zero", type: site.type }, site).lanes[0].bits;
   scan.runDefined(([byte], offset, going) => {
     site.ub(t.and(going, character.poison), "the character is poison");
     const found = t.eq(byte, wanted);
-    bits = t.ite(t.and(going, found), withAddress(t, start, t.add(address, offset)), bits);
+    bits = t.ite(t.and(going, found), withAddress(t, start.bits, t.add(address, offset)), bits);
     return t.or(strings && last ? t.false : found, strings ? t.isZero(byte) : t.false);
   }, last && !strings);
   return [{ bits, poison: t.false }];
@@ -153,10 +152,7 @@ function giving(run: (site: Site) => void): Meaning["run"] {
   };
 }
 
-const form = (types: string, run: Meaning["run"]): Meaning => ({
-  signature: new RegExp(`^${types.replaceAll("int", "i(16|32)").replaceAll("size", "i(32|64)")}$`),
-  run,
-});
+const form = (prototype: string, run: Meaning["run"]): Meaning => ({ prototype, run });
 
 /** They are tried only after a call has failed to match as an unknown one, since a scan has a bound. */
 export const stringFunctions = new Map<string, Meaning>([
@@ -170,20 +166,8 @@ export const stringFunctions = new Map<string, Meaning>([
   ["strrchr", form("ptr ptr int", (site) => search(site, { strings: true, last: true }))],
   ["memchr", form("ptr ptr int size", (site) => search(site, {}))],
   ["memrchr", form("ptr ptr int size", (site) => search(site, { last: true }))],
-  [
-    "memcpy",
-    form(
-      "ptr ptr ptr size",
-      giving((site) => copy(site, false)),
-    ),
-  ],
-  [
-    "memmove",
-    form(
-      "ptr ptr ptr size",
-      giving((site) => copy(site, true)),
-    ),
-  ],
+  ["memcpy", form("ptr ptr ptr size", giving(copyApart))],
+  ["memmove", form("ptr ptr ptr size", giving(move))],
   ["memset", form("ptr ptr int size", giving(fill))],
 ]);
 

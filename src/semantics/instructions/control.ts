@@ -36,7 +36,7 @@ function assume(site: Site): void {
 function call(site: Site): readonly Lane[] {
   const { t, operation, world } = site;
   const exact = callExactFunction(site);
-  if (operation.call!.attributes.noreturn && (exact || allocatorOf(world.rule, operation)))
+  if (operation.call!.attributes.noreturn && (exact || allocatorOf(world, operation)))
     site.ub(t.true, "noreturn: the library function returns");
   return exact ?? passFloats(site, callFunction(site, operation.call!));
 }

@@ -103,7 +103,10 @@ function frexp(site: Site): Lane[] {
 
 export const floatInstructions: Record<string, Definition> = {
   fadd: floatOperation(operator(2), sum),
-  fsub: floatOperation(operator(2), (lane, [a, b], site) => sum(lane, [a, lane.f.neg(b)], site)),
+  fsub: floatOperation(
+    operator(2),
+    arithmetic((f, [a, b]) => f.add(a, f.neg(b))),
+  ),
   fmul: floatOperation(operator(2), product),
   fdiv: floatOperation(
     operator(2),

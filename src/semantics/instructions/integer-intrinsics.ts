@@ -83,7 +83,10 @@ function fixedPoint(op: "mul" | "div", signed: boolean, saturating: boolean): De
       const exact = fixedPointResult(site, op, [lanes[0].bits, lanes[1].bits], signed);
       const bits = t.resize(exact, width);
       const tooLarge = t.ne(t.resize(bits, exact.width, signed), exact);
-      if (!saturating) site.ub(t.and(t.not(poison), tooLarge), "the result does not fit");
+      if (!saturating) {
+        site.ub(t.and(t.not(poison), tooLarge), "the result does not fit");
+        site.disputedUb(poison, "a fixed-point operand is poison");
+      }
       const bound = signed ? signedBound(t, t.isNegative(exact), width) : t.ones(width);
       return { bits: saturating ? t.ite(tooLarge, bound, bits) : bits, poison };
     });

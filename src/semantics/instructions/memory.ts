@@ -8,7 +8,7 @@ import { allocateOnStack } from "../memory/allocation";
 import { pointerOf, spaceOf, type Pointer } from "../memory/pointer";
 import type { Signature } from "../signature";
 import type { Site } from "../site";
-import { anyPoison, selectLane, type Datum, type Lane } from "../values";
+import { anyPoison, poisonIf, selectLane, type Datum, type Lane } from "../values";
 import { immediate, statement, type Definition } from "./definition";
 
 function alignedPointer(site: Site, operand: Datum, type: Type): Pointer {
@@ -43,7 +43,7 @@ export function fill(site: Site): void {
   site.machine.memory.write(spanPointer(site, 0, span), span.length, byteAt);
 }
 
-export function copy(site: Site, mayOverlap: boolean): void {
+function copy(site: Site, mayOverlap: boolean): void {
   const { t } = site;
   const { memory } = site.machine;
   const span = spanOf(site);
@@ -65,6 +65,9 @@ export function copy(site: Site, mayOverlap: boolean): void {
     return site.world.choices.readAgain([byte], site.label, "open", reads)?.[0] ?? byte;
   });
 }
+
+export const copyApart = (site: Site): void => copy(site, false);
+export const move = (site: Site): void => copy(site, true);
 
 function lifetime(site: Site, starts: boolean): void {
   const { t } = site;
@@ -88,46 +91,46 @@ function eachMaskedLane<T>(
   const size = world.layout.bits(scalarOf(type)) / 8;
   if (!Number.isInteger(size)) unsupported("a masked access to lanes that are not whole bytes is not modelled");
   const operand = site.operands[index];
-  site.ub(anyPoison(t, site.operands[index + 1].lanes), "the mask is poison");
-  const mask = site.operands[index + 1].lanes.map(({ bits }) => site.pin(bits, "once"));
+  const { lanes } = site.operands[index + 1];
+  // LangRef defines these by `select`, which gives poison, and lowers them to branches, which are UB.
+  site.disputedUb(anyPoison(t, lanes), "the mask is poison");
+  const mask = lanes.map(({ bits, poison }) => {
+    const on = site.pin(bits, "once");
+    return poison === t.false ? on : t.ite(poison, site.choose(1, { kind: "mask", about: [bits, poison] }), on);
+  });
   checkOperandClaims(site, index, index === 0 ? "read" : "write", t.any(mask));
   const isScattered = operand.type.kind === "vector";
   const shared = isScattered ? undefined : memory.definedPointer(site, operand, t.any(mask));
-  return mask.map((on, lane) => {
-    if (!shared)
-      return access(
-        memory.definedPointer(site, { type: scalarOf(operand.type), lanes: [operand.lanes[lane]] }, on),
-        on,
-        lane,
-      );
-    return access(
-      { ...shared, address: t.add(shared.address, t.constant(BigInt(lane * size), shared.address.width)) },
-      on,
-      lane,
-    );
-  });
+  const pointerFor = (on: Term, lane: number): Pointer =>
+    shared
+      ? { ...shared, address: t.add(shared.address, t.constant(BigInt(lane * size), shared.address.width)) }
+      : memory.definedPointer(site, { type: scalarOf(operand.type), lanes: [operand.lanes[lane]] }, on);
+  return mask.map((on, lane) => access(pointerFor(on, lane), on, lane));
 }
 
 function maskedLoad(site: Site): Lane[] {
-  const otherwise = site.operands[2].lanes;
-  return eachMaskedLane(site, site.type, 0, (pointer, on, lane) =>
-    selectLane(site.t, on, site.machine.memory.load(site, pointer, scalarOf(site.type), on)[0], otherwise[lane]),
-  );
+  const { t, machine, type } = site;
+  const [, mask, otherwise] = site.operands;
+  return eachMaskedLane(site, type, 0, (pointer, on, lane) => {
+    const [loaded] = machine.memory.load(site, pointer, scalarOf(type), on);
+    return poisonIf(t, selectLane(t, on, loaded, otherwise.lanes[lane]), mask.lanes[lane].poison);
+  });
 }
 
 function maskedStore(site: Site): void {
-  const [{ type, lanes }] = site.operands;
-  eachMaskedLane(site, type, 1, (pointer, on, lane) =>
-    site.machine.memory.store(site, pointer, { type: scalarOf(type), lanes: [lanes[lane]] }, on),
-  );
+  const [{ type, lanes }, , mask] = site.operands;
+  eachMaskedLane(site, type, 1, (pointer, on, lane) => {
+    const stored = poisonIf(site.t, lanes[lane], mask.lanes[lane].poison);
+    site.machine.memory.store(site, pointer, { type: scalarOf(type), lanes: [stored] }, on);
+  });
 }
 
 const intrinsic = (operands: Signature["operands"], run: (site: Site) => void, immediates?: number[]): Definition =>
   statement(run, { syntax: "intrinsic", signature: { result: "void", operands, immediates }, lanewise: false });
 
 const filling = intrinsic(["scalarPtr", "i8", "scalarInt", "i1"], fill, [3]);
-const copying = (mayOverlap: boolean): Definition =>
-  intrinsic(["scalarPtr", "scalarPtr2", "scalarInt", "i1"], (site) => copy(site, mayOverlap), [3]);
+const copying = (run: (site: Site) => void): Definition =>
+  intrinsic(["scalarPtr", "scalarPtr2", "scalarInt", "i1"], run, [3]);
 
 const masked = (pointer: "scalarPtr" | "ptr"): Definition => ({
   syntax: "intrinsic",
@@ -153,9 +156,9 @@ export const memoryInstructions: Record<string, Definition> = {
   ),
   "llvm.memset": filling,
   "llvm.memset.inline": filling,
-  "llvm.memcpy": copying(false),
-  "llvm.memcpy.inline": copying(false),
-  "llvm.memmove": copying(true),
+  "llvm.memcpy": copying(copyApart),
+  "llvm.memcpy.inline": copying(copyApart),
+  "llvm.memmove": copying(move),
   "llvm.lifetime.start": intrinsic(["scalarPtr"], (site) => lifetime(site, true)),
   "llvm.lifetime.end": intrinsic(["scalarPtr"], (site) => lifetime(site, false)),
   "llvm.masked.load": masked("scalarPtr"),

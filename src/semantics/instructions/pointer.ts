@@ -1,3 +1,5 @@
+import { illFormed, unsupported } from "../../ir/position";
+import { typeName } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import { checkCapture } from "../memory/claims";
 import { bitsOf, objectOf, objectWidth, pointerOf, spaceOf, withAddress } from "../memory/pointer";
@@ -22,7 +24,10 @@ function offsetSteps(
     }
     const inVector = i > 0 && type.kind === "vector";
     if (i > 0 && (type.kind === "array" || type.kind === "vector")) type = type.element;
-    const size = constant(inVector ? world.layout.storeSize(type) : world.layout.stride(type));
+    const stride = inVector ? world.layout.storeSize(type) : world.layout.stride(type);
+    if (stride >= 2 ** (width - 1) && site.operation.flags.length > 0)
+      unsupported(`a flag on a step over ${typeName(type)}, which is larger than any object, is not modelled`);
+    const size = constant(stride);
     const index = t.resize(bits, width, true);
     const wraps = (signed: boolean): Term =>
       t.or(t.ne(t.resize(index, bits.width, signed), bits), t.mulOverflows(index, size, signed));
@@ -63,6 +68,11 @@ function elementPointer(site: Site, lanes: Lane[]): Lane {
   return { bits: withAddress(t, base.bits, address), poison };
 }
 
+function requireIndexWidth(site: Site, address: Term, width: number): void {
+  if (width !== address.width)
+    illFormed(`'${site.operation.op}' needs an integer of the index width, i${address.width}`);
+}
+
 function addressAsInteger(exposes: boolean): Definition {
   return lanewise({
     syntax: "cast",
@@ -70,6 +80,7 @@ function addressAsInteger(exposes: boolean): Definition {
     value: (t, [bits], site) => {
       const { memory } = site.machine;
       const { object, address } = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
+      if (!exposes) requireIndexWidth(site, address, site.width);
       memory.observeAddress(site, object);
       if (exposes) {
         memory.letOut(site.pin(object, "settled"));
@@ -133,8 +144,9 @@ export const pointerInstructions: Record<string, Definition> = {
     signature: { result: "ptr", operands: ["ptr", "int"] },
     value: (t, [bits, mask], site) => {
       const { object, address } = pointerOf(site.world, bits, spaceOf(site.type));
+      requireIndexWidth(site, address, mask.width);
       site.machine.memory.observeAddress(site, object);
-      return withAddress(t, bits, t.and(address, t.resize(mask, address.width)));
+      return withAddress(t, bits, t.and(address, mask));
     },
   }),
 };

@@ -1,4 +1,4 @@
-import type { Access, MemoryEffects, ValueAttributes } from "../../ir/attributes";
+import { bothAccesses, type Access, type MemoryEffects, type ValueAttributes } from "../../ir/attributes";
 import type { Term } from "../../smt/term";
 import type { Machine } from "../machine";
 import type { Site } from "../site";
@@ -51,18 +51,29 @@ function basedOnAny(site: Site, object: Term, test: (attributes: ValueAttributes
   );
 }
 
+/** Reading what may only be written is no UB to LangRef: it gives what the function wrote, or else poison. */
+function forbid(site: Site, allowed: Access, condition: Term, text: string): void {
+  if (allowed === "write") site.disputedUb(condition, "memory that may only be written is read");
+  else site.ub(condition, text);
+}
+
 /** The function's `memory(...)`, and `readonly` and the like on its parameters. */
 export function checkAccessClaims(site: Site, object: Term, access: "read" | "write", active: Term): void {
-  const forbidden = basedOnAny(site, object, (attributes) => !permits(attributes.access, access));
-  site.ub(site.t.and(active, forbidden), `the parameter's attributes forbid this ${access}`);
+  for (const allowed of ["none", access === "read" ? "write" : "read"] as const) {
+    const forbidden = site.t.and(
+      active,
+      basedOnAny(site, object, (attributes) => attributes.access === allowed),
+    );
+    forbid(site, allowed, forbidden, `the parameter's attributes forbid this ${access}`);
+  }
   checkEffects(site, object, access, active);
 }
 
 /** What the call of a modelled function says of its access through one operand. */
 export function checkOperandClaims(site: Site, index: number, access: "read" | "write", active: Term): void {
   const { call, operandAttributes } = site.operation;
-  if (permits(operandAttributes?.[index]?.access, access) && permits(call?.attributes.memory?.argument, access)) return;
-  site.ub(active, `the call's attributes forbid this ${access}`);
+  const allowed = bothAccesses(call?.attributes.memory?.argument ?? "readwrite", operandAttributes?.[index]?.access);
+  if (!permits(allowed, access)) forbid(site, allowed, active, `the call's attributes forbid this ${access}`);
 }
 
 function checkEffects(site: Site, object: Term, access: "read" | "write", active: Term): void {
@@ -90,10 +101,17 @@ function checkEffects(site: Site, object: Term, access: "read" | "write", active
     );
     ofOther = t.and(ofOther, object.op === "const" ? isSure : t.false);
   }
-  site.ub(
-    t.all([active, t.not(isExempt), t.or(ofArgument, ofOther)]),
-    `memory: the function's attributes forbid this ${access}`,
-  );
+  for (const [allowed, isOf] of [
+    [effects.argument, ofArgument],
+    [effects.other, ofOther],
+  ] as const) {
+    const forbidden = t.all([active, t.not(isExempt), isOf]);
+    if (forbidden === t.false) continue;
+    // A constant may always be read, and the caller's read-only objects may be constants.
+    const isFixed = access === "read" ? t.not(machine.memory.isWritable(object)) : t.false;
+    site.disputedUb(t.and(forbidden, isFixed), "read-only memory is read against the memory attribute");
+    forbid(site, allowed, t.and(forbidden, t.not(isFixed)), `memory: the function's attributes forbid this ${access}`);
+  }
 }
 
 /** Whether this is a target whose `memory(...)` forbids something that the source's allows. */

@@ -55,7 +55,7 @@ function mayTakePlace(world: World, source: Operation, target: Operation): boole
 /** By name, and then in order. */
 function pairAllocations(world: World, source: Func, target: Func): Map<Operation, Operation> {
   const allocations = (func: Func): Instruction[] =>
-    instructionsOf(func).filter((each) => each.op === "alloca" || allocatorOf(world.rule, each)?.allocates);
+    instructionsOf(func).filter((each) => each.op === "alloca" || allocatorOf(world, each)?.allocates);
   const partners = new Map<Operation, Operation>();
   const candidates = allocations(target);
   for (const byName of [true, false]) {
