@@ -36,6 +36,8 @@ export interface ValueAttributes {
   readonly access?: Access;
   /** `zeroext`, `signext`, `inreg` and the like, sorted. They must agree between source and target. */
   readonly abi?: readonly string[];
+  /** The other promises, as written. A call of the target may have only those of the call that it stands for. */
+  readonly unmodelled?: readonly string[];
 }
 
 export type DenormalHandling = "ieee" | "preserve-sign" | "positive-zero" | "dynamic";
@@ -67,4 +69,6 @@ export interface FunctionAttributes extends Readonly<Partial<Record<FunctionProm
   readonly convergent?: boolean;
   /** Absent for the C convention. */
   readonly convention?: string;
+  /** As for a value. */
+  readonly unmodelled?: readonly string[];
 }

@@ -32,7 +32,7 @@ export interface Call {
   /** How many arguments precede the `...`, if the callee takes more. */
   readonly fixedArguments?: number;
   readonly attributes: FunctionAttributes;
-  readonly tail?: boolean;
+  readonly tail?: "tail" | "musttail";
 }
 
 /** An operand bundle of `assume`, such as `"align"(ptr %p, i64 8)`. */
@@ -99,7 +99,11 @@ export interface Global {
   readonly initializer?: Value;
   /** The linker will keep this very definition, so its size is exact. */
   readonly final?: boolean;
+  /** It has a section, or the linker may keep an equal definition from elsewhere. Its alignment cannot be raised. */
+  readonly pinned?: boolean;
   readonly align?: number;
+  /** A function with `prefix` data, which lies before its address. */
+  readonly prefixed?: boolean;
   /** `extern_weak`. */
   readonly mayBeNull?: boolean;
   /** `unnamed_addr`, or a weak linkage: it may share its address with another global. */

@@ -2,7 +2,7 @@ import type { MemoryEffects } from "../ir/attributes";
 import { scalarOf } from "../ir/types";
 import type { Term } from "../smt/term";
 import type { CalleeView } from "./memory/callee";
-import { claimsNoMore, permitsEffects } from "./memory/claims";
+import { claimsNoMore, permitsEffects, promisesNoMore } from "./memory/claims";
 import { compareMemory, compareSpan, type MemoryCheck, type Sight } from "./memory/compare";
 import { isOwn, pointerOf, spaceOf } from "./memory/pointer";
 import type { Site } from "./site";
@@ -51,6 +51,7 @@ export function mayReplace(source: UnkeyedCall, target: UnkeyedCall): boolean {
     [-1, returnedArgument(source.site)].includes(returnedArgument(target.site)) &&
     (after.operandAttributes ?? []).every((each, i) => claimsNoMore(before.operandAttributes?.[i], each)) &&
     claimsNoMore(before.resultAttributes, after.resultAttributes) &&
+    promisesNoMore(before.call?.attributes, after.call?.attributes) &&
     !(after.call?.tail && !before.call?.tail && target.view?.seesStack())
   );
 }

@@ -4,7 +4,7 @@ import { typeName } from "../ir/types";
 import type { Term } from "../smt/term";
 import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
 import { isLibraryFunction } from "./library";
-import { callAllocator } from "./memory/allocation";
+import { callAllocator, restoreStack } from "./memory/allocation";
 import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
 import { accessesOf, anyEffects, permits, permitsEffects } from "./memory/claims";
@@ -39,14 +39,15 @@ function describe(site: Site, call: Call): UnkeyedCall {
   const callee = indirectCallee(site, call);
   const name = call.callee.kind === "global" ? `@${call.callee.name}` : "the indirect callee";
   const passed = operands.map(({ type }, i) => {
-    const { abi, byval } = operation.operandAttributes?.[i] ?? {};
-    return `${typeName(type)} ${abi} ${byval && world.layout.stride(byval)}`;
+    const { abi, byval, align } = operation.operandAttributes?.[i] ?? {};
+    return `${typeName(type)} ${abi} ${byval && [world.layout.stride(byval), align]}`;
   });
   const { convention, memory } = call.attributes;
   const shape = [
     name,
     convention,
     call.fixedArguments,
+    call.tail === "musttail",
     typeName(site.type),
     operation.resultAttributes?.abi,
     ...passed,
@@ -60,7 +61,10 @@ function describe(site: Site, call: Call): UnkeyedCall {
   ) {
     effects = known[0].effects;
   }
-  const pure = accessesOf(effects).every((access) => permits("read", access));
+  // Which threads make a convergent call together counts too, and branches can change that.
+  const isTied =
+    call.attributes.convergent && (world.rule.source.blocks.length > 1 || world.rule.target.blocks.length > 1);
+  const pure = !isTied && accessesOf(effects).every((access) => permits("read", access));
   const view = world.plan.hasPointers ? new CalleeView(site, effects) : undefined;
   return { site, name, callee, shape, effects, pure, state: machine.state, view };
 }
@@ -77,7 +81,7 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
     site.ub(does, `${promise}: ${name} ${verb}`);
     return t.false;
   };
-  if (!pure) mayDo("nosync", "synchronizes");
+  if (!pure || call.attributes.convergent) mayDo("nosync", "synchronizes");
   const frees = pure ? t.false : mayDo("nofree", "frees memory");
   record.view?.takeEffect(key, frees);
   const unwinds = mayDo("nounwind", "unwinds");
@@ -130,6 +134,8 @@ function noteDoubts(site: Site, call: Call, { name, shape, pure, effects, view }
   }
   if (side === "target" && source.callKinds.get(shape)?.some((each) => addsFlagOnArguments(each.site, site)))
     site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
+  if (side === "source" && call.tail && view?.seesStack())
+    site.doubt("machine", `${name} may be unable to reach the stack, since it is a tail call`);
   if (side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {
     site.doubt("unmodelled", `noalias at the call of ${name} is not modelled`);
   }
@@ -158,6 +164,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   noteKind(record);
   const family = pure ? "pure call" : "call";
   leaveOrReturn(site, call, record, family);
+  if (record.name.startsWith("@llvm.stackrestore")) restoreStack(site, key);
 
   const returned = site.operands[returnedArgument(site)];
   if (returned) return world.choices.readAgain(returned.lanes, site.label) ?? returned.lanes;

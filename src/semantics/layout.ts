@@ -20,13 +20,21 @@ const roundUp = (size: number, align: number): number => Math.ceil(size / align)
 /** A module's data layout, at one `vscale`. */
 export class Layout {
   readonly bigEndian: boolean;
+  /** The address spaces whose pointers have unstable bits, or state outside their bits. */
+  readonly nonIntegral: readonly number[];
   private parsed?: Map<string, number[]>;
 
   constructor(
     private readonly text: string,
     private readonly vscale: number,
   ) {
-    this.bigEndian = text.split("-").includes("E");
+    const parts = text.split("-");
+    this.bigEndian = parts.includes("E");
+    this.nonIntegral = parts.flatMap((part) =>
+      part.startsWith("ni:")
+        ? part.split(":").slice(1).map(Number)
+        : (/^p[ue]+(\d*)/.exec(part)?.slice(1).map(Number) ?? []),
+    );
   }
 
   /** The numbers of each specification, under names such as `p0`, `i32` and `a0`. */
@@ -86,6 +94,12 @@ export class Layout {
   ofGlobal(type: Type, isFinal: boolean): number {
     const { abi, preferred } = this.alignment(type);
     return isFinal ? Math.max(preferred, this.storeSize(type) > 16 ? 16 : 1) : abi;
+  }
+
+  /** Of a pointer to a function, whose low bits may say more than where the function lies. */
+  ofFunction(declared = 1): number {
+    const [, kind, bits = 8] = /(?:^|-)F([in])(\d+)/.exec(this.text) ?? [];
+    return Math.max(Number(bits) / 8, kind === "n" ? declared : 1);
   }
 
   /** The offset of each field, and last the size of the struct. */

@@ -175,8 +175,8 @@ function boundDoubt(world: World, side: Side, when: Term): void {
 }
 
 export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () => void): Encoding {
-  requireComparable(rule.source, rule.target);
   const world = new World(t, rule, settings, checkTime);
+  requireComparable(world);
   const inputs = parameterInputs(world);
   const source = new Machine(world, "source", rule.source);
   const before = runSide(source, inputs);

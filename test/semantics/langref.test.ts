@@ -54,3 +54,131 @@ describe("instructions", () => {
     ],
   ]);
 });
+
+describe("globals and layouts", () => {
+  const lowBits = (name: string, mask: number, rest: string) =>
+    pair("i64 ()", `%a = ptrtoint ptr @${name} to i64 | %r = and i64 %a, ${mask} | ret i64 %r`, "ret i64 0", rest);
+  const loads = (type: string, rest: string) =>
+    pair(`${type} ()`, `%r = load ${type}, ptr @g, align 1 | ret ${type} %r`, `ret ${type} 1`, rest);
+  const interposed = '!llvm.module.flags = !{!0} | !0 = !{i32 1, !"SemanticInterposition", i32 1}';
+  const field = (triple: string) =>
+    pair(
+      "ptr (ptr %p)",
+      "%r = getelementptr {i32, i64}, ptr %p, i64 0, i32 1 | ret ptr %r",
+      "%r = getelementptr i8, ptr %p, i64 4 | ret ptr %r",
+      `target triple = "${triple}"`,
+    );
+  const cast = (name: string) => `%${name} = ptrtoint ptr addrspace(1) %p to i64`;
+  const twice = `${cast("a")} | ${cast("b")} | %r = sub i64 %a, %b | ret i64 %r`;
+  const casts = (source: string, target: string, text: string) =>
+    pair("i64 (ptr addrspace(1) noundef %p)", source, target, layout(text));
+  verdicts([
+    ["a function's alignment", "refuted", lowBits("f", 1, "declare void @f() align 4")],
+    ["counts under Fn", "proved", lowBits("f", 3, `${layout("Fn8")} | declare void @f() align 4`)],
+    ["and not under Fi", "refuted", lowBits("f", 3, `${layout("Fi16")} | declare void @f() align 4`)],
+    ["which has its own", "proved", lowBits("f", 1, `${layout("Fi16")} | declare void @f()`)],
+    ["a function may be large", "refuted", loads("i32", "declare void @g()")],
+    ["or start late", "unsupported", loads("i32", "define void @g() prefix i32 1 { ret void }")],
+    ["a large global is aligned", "proved", lowBits("g", 15, "@g = global [32 x i8] zeroinitializer")],
+    [
+      "unless it may come from elsewhere",
+      "refuted",
+      lowBits("g", 15, "@g = weak_odr global [32 x i8] zeroinitializer"),
+    ],
+    ["an interposable constant", "refuted", loads("i8", `@g = constant i8 1 | ${interposed}`)],
+    ["a local one", "proved", loads("i8", `@g = dso_local constant i8 1 | ${interposed}`)],
+    ["a triple implies a layout", "refuted", field("x86_64-unknown-linux-gnu")],
+    ["each its own", "proved", field("i686-pc-linux-gnu")],
+    ["which may not be known", "unsupported", field("sparc")],
+    ["or needed", "proved", same("i8 (i8 %x)", "ret i8 %x", 'target triple = "sparc"')],
+    ["casts of a non-integral pointer may go", "proved", casts(twice, "ret i64 0", "ni:1")],
+    ["but not come", "unsupported", casts("ret i64 0", twice, "ni:1")],
+    ["nor those of an unstable one", "unsupported", casts("ret i64 0", twice, "pu1:64:64")],
+    ["in that space", "proved", casts("ret i64 0", twice, "ni:2")],
+  ]);
+});
+
+describe("calls", () => {
+  const changes = (before: string, after: string, rest = "") =>
+    pair("void (ptr align 64 %p)", `${before} | ret void`, `${after} | ret void`, rest);
+  const [dead, plain] = ["a: | call void @f(ptr dead_on_return %p) | ret void", "b: | call void @f(ptr %p) | ret void"];
+  const branch = (labels: string) => `br i1 %c, ${labels} | ${dead} | ${plain}`;
+  const [save, restore] = ["%s = call ptr @llvm.stacksave()", "call void @llvm.stackrestore(ptr %s)"];
+  const [make, read] = ["%a = alloca i8, i8 %n | store i8 1, ptr %a", "%v = load i8, ptr %a"];
+  const stack = (...orders: string[][]) =>
+    pair("i8 (i8 %n)", ...orders.map((each) => `${each.join(" | ")} | ret i8 %v`));
+  const convergent = "declare i8 @f() convergent memory(none) nounwind willreturn";
+  const gather = (align: number) =>
+    `%r = call <1 x i32> @llvm.masked.gather(<1 x ptr> %p, i32 ${align}, <1 x i1> splat (i1 1), <1 x i32> poison) | ret void`;
+  const callF = "call i8 @f() | ret void";
+  verdicts([
+    ["a promise may stay with its call", "proved", same("void (i1 %c, ptr %p)", branch("label %a, label %b"))],
+    [
+      "but not move",
+      "unknown",
+      pair("void (i1 %c, ptr %p)", branch("label %a, label %b"), branch("label %b, label %a")),
+    ],
+    [
+      "nor change",
+      "unsupported",
+      changes("call ptr @f(i8 1, i8 9) allocsize(0)", "call ptr @f(i8 1, i8 9) allocsize(1)"),
+    ],
+    ["musttail stays", "refuted", changes("musttail call void @f(ptr %p)", "tail call void @f(ptr %p)")],
+    [
+      "as does the alignment of a copy",
+      "refuted",
+      changes("call void @f(ptr byval(i8) align 64 %p)", "call void @f(ptr byval(i8) %p)"),
+    ],
+    [
+      "a tail call does not see the stack",
+      "unknown",
+      changes(
+        "%a = alloca i8 | store i8 1, ptr %a | tail call void @f(ptr %a)",
+        "%a = alloca i8 | tail call void @f(ptr %a)",
+      ),
+    ],
+    ["stackrestore ends an object", "unsupported", stack([save, make, read, restore], [save, make, restore, read])],
+    ["but not an earlier one", "proved", stack([make, save, read, restore], [make, save, restore, read])],
+    [
+      "a convergent call does not stand for one that fewer threads make",
+      "unknown",
+      pair(
+        "i8 (i1 %c)",
+        "%x = call i8 @f() | br i1 %c, label %a, label %b | a: | %y = call i8 @f() | ret i8 %y | b: | ret i8 %x",
+        "%x = call i8 @f() | ret i8 %x",
+        convergent,
+      ),
+    ],
+    [
+      "and may synchronize",
+      "refuted",
+      pair(["void ()", "void () nosync"], callF, callF, "declare i8 @f() convergent memory(none)"),
+    ],
+    [
+      "noduplicate",
+      "unsupported",
+      pair(
+        "void (i1 noundef %c)",
+        callF,
+        `br i1 %c, label %a, label %b | a: | ${callF} | b: | ${callF}`,
+        "declare i8 @f() noduplicate",
+      ),
+    ],
+    [
+      "the target's memory",
+      "unsupported",
+      pair(["void ()", "void () memory(readwrite, target_mem0: none)"], callF, callF),
+    ],
+    [
+      "nocreateundeforpoison may justify a fold",
+      "unknown",
+      pair(
+        "i8 ()",
+        "%a = call i8 @f() | %r = freeze i8 %a | ret i8 %r",
+        "%r = call i8 @f() | ret i8 %r",
+        "declare i8 @f() nocreateundeforpoison",
+      ),
+    ],
+    ["an older gather's alignment of 0 is its lanes'", "refuted", pair("void (<1 x ptr> %p)", gather(1), gather(0))],
+  ]);
+});

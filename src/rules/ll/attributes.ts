@@ -131,7 +131,7 @@ export function readValueAttributes(
     const meaning = meanings[name.image];
     if (place === "result" && !meaning.result) module.illFormed(`'${name.image}' does not apply to a result`, name);
     if (!fits[meaning.on](type)) module.illFormed(`'${name.image}' does not apply to ${shown(type)}`, name);
-    if (meaning.omitted) scope.omit(meaning.omitted, name, holder);
+    if (meaning.omitted) attributes = bothAttributes(attributes, scope.omitAttribute(meaning.omitted, syntax, holder));
     if (meaning.read === undefined) continue;
     if (syntax.details.length > 0 !== !!meaning.details) {
       module.illFormed(`'${name.image}' ${meaning.details ? "needs an argument" : "takes no argument"}`, name);
@@ -149,7 +149,7 @@ export function readValueAttributes(
   return attributes;
 }
 
-const union = <T>(a: readonly T[] = [], b: readonly T[] = []): T[] => [...new Set([...a, ...b])];
+export const union = <T>(a: readonly T[] = [], b: readonly T[] = []): T[] => [...new Set([...a, ...b])];
 
 /** All that either set promises. */
 export function bothAttributes(a: ValueAttributes, b: ValueAttributes): ValueAttributes {
@@ -161,6 +161,7 @@ export function bothAttributes(a: ValueAttributes, b: ValueAttributes): ValueAtt
   if (a.ranges && b.ranges) both.ranges = [...a.ranges, ...b.ranges];
   if (a.nofpclass && b.nofpclass)
     both.nofpclass = floatClasses.filter((each) => union(a.nofpclass, b.nofpclass).includes(each));
+  if (a.unmodelled && b.unmodelled) both.unmodelled = union(a.unmodelled, b.unmodelled);
   if (a.abi && b.abi) both.abi = union(a.abi, b.abi).sort();
   if (a.access && b.access) both.access = bothAccesses(a.access, b.access);
   if (a.captures && b.captures) both.captures = capturesText(captureMask(a.captures) & captureMask(b.captures));

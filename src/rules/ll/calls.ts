@@ -108,11 +108,12 @@ function readSite(scope: Scope, syntax: CallSyntax): Site {
   const space = rest.at(-1)?.name.image === "addrspace" ? rest.at(-1) : undefined;
   const ofResult = space ? rest.slice(0, -1) : rest;
   const calleeType = pointer(space ? readAddressSpace(module, space.details[0]) : programSpace(module));
+  const tail = syntax.tail?.image;
   const call: Call = {
     callee: readCallee(scope, syntax, calleeType),
     attributes: { ...readFunctionAttributes(scope, syntax.trailing, holder), ...convention },
     ...(spelledOut?.variadic && { fixedArguments: spelledOut.parameters.length }),
-    ...(syntax.tail && syntax.tail.image !== "notail" && { tail: true }),
+    ...((tail === "tail" || tail === "musttail") && { tail }),
   };
   const resultAttributes = readValueAttributes(scope, ofResult, type, "result", `the result of ${holder}`);
   return { syntax, type, flagWords, resultAttributes, arguments: list, call };
@@ -165,7 +166,7 @@ function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unf
   const { module } = scope;
   const { syntax, call } = site;
   const where = syntax.callee.at;
-  const made = finish(scope, { ...site, arguments: upgradeArguments(key, site.arguments) }, key, at);
+  const made = finish(scope, { ...site, arguments: upgradeArguments(module, key, site.arguments) }, key, at);
   const takesPointer = made.operands.some(({ type }) => type.kind === "pointer");
   const { noreturn, willreturn, memory, convention, speculatable } = call.attributes;
   const hasEffects = made.type.kind === "void" || takesPointer;

@@ -38,7 +38,7 @@ export function listChecks(module: Module): Listed[] {
 function tagsOf(expectations: readonly Expectation[]): string[] {
   const prefixes = expectations.map(({ directives }) => directives.at(-1)!.prefix);
   if (new Set(prefixes).size === prefixes.length) return prefixes;
-  return expectations.map(({ run }) => spaced(run.prefixes.at(-1), run.layout));
+  return expectations.map(({ run }) => spaced(run.prefixes.at(-1), run.layout ?? run.triple));
 }
 
 function readCheck(
@@ -62,9 +62,9 @@ function readCheck(
     }));
     const areAlike = new Set(source.func.parameters.map(({ type }) => typeName(type))).size < parameters.length;
     const captureNames = areAlike ? (isOutdated ? "outdated" : "current") : undefined;
-    const rule = makeRule(name, source, target, "pass");
+    const rule = makeRule(name, source, target, "pass", expectation.run);
     const ignored = [...(rule.ignored ?? []), ...realignedGlobals(rule)];
-    return { kind: "rule", rule: { ...rule, dataLayout: layout ?? rule.dataLayout, ignored, captureNames } };
+    return { kind: "rule", rule: { ...rule, ignored, captureNames } };
   } catch (caught) {
     // Lines that are not valid IR are patterns all the same, so they are no error.
     if (!(caught instanceof InputProblem && caught.verdict === "error")) throw caught;

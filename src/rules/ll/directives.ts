@@ -1,3 +1,4 @@
+import { layoutOfTriple } from "./triples";
 import { decodeName } from "./names";
 
 /** One FileCheck line, such as `; CHECK-NEXT: ret i8 0`. */
@@ -16,6 +17,8 @@ interface Run {
   readonly prefixes: readonly string[];
   /** From `-data-layout`, which takes the place of the module's. */
   readonly layout?: string;
+  /** From `-mtriple`, likewise. */
+  readonly triple?: string;
   /** A command or an option that makes the pass see other functions than those in the file. */
   readonly changesInput?: string;
 }
@@ -67,6 +70,7 @@ function readRuns(directives: readonly Directive[]): Run[] {
       return {
         prefixes: lists.length > 0 ? [...new Set(lists.flatMap(([, list]) => list.split(",")))] : ["CHECK"],
         layout: /\s--?data-layout[= ]["']?([^\s"']+)/.exec(command)?.[1],
+        triple: /\s--?mtriple[= ]["']?([^\s"']+)/.exec(command)?.[1],
         changesInput: /(?<=^|\s)(?:sed|--?denormal-fp-math\S*|--?force-attribute\S*)(?=\s)/.exec(command)?.[0],
       };
     });
@@ -95,7 +99,7 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
       // Runs that share a function's lines may still define its attributes or metadata differently.
       const references = expectation.directives.flatMap(({ pattern }) => pattern.match(/[#!]\d+|\w+(?=:|\]\])/g) ?? []);
       const key = [
-        run.layout,
+        run.layout ?? layoutOfTriple(run.triple ?? "") ?? run.triple,
         run.changesInput,
         expectation.directives.map(({ line }) => line),
         references.map((each) => expectation.definitions.get(each)),

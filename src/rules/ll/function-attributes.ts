@@ -8,6 +8,7 @@ import {
   type MemoryEffects,
 } from "../../ir/attributes";
 import { didYouMean } from "../nearest";
+import { union } from "./attributes";
 import { readOnce } from "./module";
 import { nameOf } from "./names";
 import { parse } from "./parse";
@@ -19,7 +20,7 @@ import { readCount } from "./types";
 /** Hints for the inliner, the code generator and the sanitizers. */
 const hints = new Set(
   `alwaysinline builtin cold hot disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable
-  inlinehint jumptable minsize nodivergencesource noduplicate noimplicitfloat noinline nonlazybind nomerge noredzone
+  inlinehint jumptable minsize nodivergencesource noimplicitfloat noinline nonlazybind nomerge noredzone
   nocf_check noprofile skipprofile nooutline nosanitize_bounds nosanitize_coverage optdebug optforfuzzing optsize optnone
   safestack shadowcallstack align alignstack ssp sspreq sspstrong sanitize_address sanitize_thread sanitize_type
   sanitize_memory sanitize_hwaddress sanitize_memtag sanitize_numerical_stability sanitize_realtime
@@ -31,7 +32,7 @@ const omitted = new Map<string, OmissionKind>([
   ["norecurse", "inert"],
   ["nocallback", "inert"],
   ["mustprogress", "inert"],
-  ["nocreateundeforpoison", "inert"],
+  ["nocreateundeforpoison", "shared"],
   ["allockind", "shared"],
   ["allocsize", "shared"],
 ]);
@@ -68,9 +69,9 @@ export function readFunctionAttributes(
   for (const syntax of expanded) {
     const { name } = syntax;
     const omission = omitted.get(name.image);
-    if (omission) scope.omit(omission, name, holder);
-    else if (!hints.has(name.image))
-      attributes = bothFunctionAttributes(attributes, readAttribute(scope, syntax, holder));
+    if (hints.has(name.image)) continue;
+    const added = omission ? scope.omitAttribute(omission, syntax, holder) : readAttribute(scope, syntax, holder);
+    attributes = bothFunctionAttributes(attributes, added);
   }
   return attributes;
 }
@@ -86,10 +87,12 @@ function readAttribute(scope: Scope, syntax: AttributeSyntax, holder: string): F
   if (relaxesFloats.test(word) && value === '"true"') module.unsupported(`${word}="true"`, name);
   switch (word) {
     case "memory":
-      return { memory: readMemory(scope, syntax, holder) };
+      return readMemory(scope, syntax, holder);
     case "nobuiltin":
     case "convergent":
       return { [word]: true };
+    case "noduplicate":
+      return { convergent: true };
     case "null_pointer_is_valid":
       return { nullPointerIsValid: true };
     case '"null-pointer-is-valid"':
@@ -110,18 +113,18 @@ function readAttribute(scope: Scope, syntax: AttributeSyntax, holder: string): F
 
 /** All that either set promises. Where they give different settings, `b` decides. */
 export function bothFunctionAttributes(a: FunctionAttributes, b: FunctionAttributes): FunctionAttributes {
-  if (!a.memory || !b.memory) return { ...a, ...b };
+  const all = { ...a, ...b, ...(a.unmodelled && { unmodelled: union(a.unmodelled, b.unmodelled) }) };
+  if (!a.memory || !b.memory) return all;
   const both = (place: keyof MemoryEffects): Access => bothAccesses(a.memory![place], b.memory![place]);
   return {
-    ...a,
-    ...b,
+    ...all,
     memory: { argument: both("argument"), inaccessible: both("inaccessible"), other: both("other") },
   };
 }
 
 const joined = ({ details }: AttributeSyntax): string => details.map(({ image }) => image).join("");
 
-function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): MemoryEffects {
+function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): FunctionAttributes {
   const accesses = new Map<string, Access>();
   for (const [index, item] of joined(syntax).split(",").entries()) {
     const match = /^(?:(argmem|inaccessiblemem|errnomem|target_mem[01]):)?(none|read|write|readwrite)$/.exec(item);
@@ -132,12 +135,14 @@ function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): Memo
   }
   const at = (place: string): Access => accesses.get(place) ?? accesses.get("") ?? "none";
   const either = (a: Access, b: Access): Access => (a === b || b === "none" ? a : a === "none" ? b : "readwrite");
-  // `errno` is folded into the other memory, which then promises less than was written.
-  if (at("errnomem") !== at("")) scope.omit("inert", { ...syntax.name, image: `memory(${joined(syntax)})` }, holder);
-  const inaccessible = ["target_mem0", "target_mem1"]
-    .map((place) => accesses.get(place) ?? "none")
-    .reduce(either, at("inaccessiblemem"));
-  return { argument: at("argmem"), inaccessible, other: either(at(""), at("errnomem")) };
+  const hidden = [
+    at("inaccessiblemem"),
+    ...["target_mem0", "target_mem1"].flatMap((place) => accesses.get(place) ?? []),
+  ];
+  const memory = { argument: at("argmem"), inaccessible: hidden.reduce(either), other: either(at(""), at("errnomem")) };
+  // `errno` and the target's memory are folded into other places, which then promise less than was written.
+  const isExact = at("errnomem") === at("") && new Set(hidden).size === 1;
+  return { memory, ...(!isExact && scope.omitAttribute("inert", syntax, holder)) };
 }
 
 const handlings: readonly DenormalHandling[] = ["ieee", "preserve-sign", "positive-zero", "dynamic"];

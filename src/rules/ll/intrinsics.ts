@@ -1,8 +1,11 @@
 import type { FunctionAttributes, ValueAttributes } from "../../ir/attributes";
 import type { Value } from "../../ir/code";
-import { boolean } from "../../ir/types";
+import { boolean, scalarOf } from "../../ir/types";
 import { instructions } from "../../semantics/instructions";
+import { Layout } from "../../semantics/layout";
 import { bothAttributes, noAttributes } from "./attributes";
+import type { Module } from "./module";
+import { setting } from "./settings";
 
 const typeSuffix = /^(?:a\d+|(?:nx)?v\d+)*(?:p\d+\w*|[if]\d+|bf16|ppcf128)$|^sl_/;
 
@@ -42,16 +45,18 @@ export interface Argument {
 }
 
 /** Removes an alignment operand, and puts it on the pointers as an attribute. */
-function moveAlignment(list: readonly Argument[], index: number, pointers: number[]): readonly Argument[] {
+function moveAlignment(list: readonly Argument[], index: number, pointers: number[], ofZero = 1): readonly Argument[] {
   const { value } = list[index];
   if (value.kind !== "integer" || value.value < 0n || (value.value & (value.value - 1n)) !== 0n) return list;
-  const align = { align: Number(value.value) || 1 };
+  const align = { align: Number(value.value) || ofZero };
   const aligned = (each: Argument): Argument => ({ ...each, attributes: bothAttributes(each.attributes, align) });
   return list.toSpliced(index, 1).map((each, place) => (pointers.includes(place) ? aligned(each) : each));
 }
 
 /** The arguments that LLVM 22 takes, given those of this or an older signature. */
-export function upgradeArguments(key: string, list: readonly Argument[]): readonly Argument[] {
+export function upgradeArguments(module: Module, key: string, list: readonly Argument[]): readonly Argument[] {
+  const ofLanes = ({ value }: Argument): number =>
+    new Layout(setting(module, "datalayout"), 1).alignment(scalarOf(value.type)).abi;
   switch (`${key}/${list.length}`) {
     case "llvm.lifetime.start/2":
     case "llvm.lifetime.end/2":
@@ -61,10 +66,10 @@ export function upgradeArguments(key: string, list: readonly Argument[]): readon
       return [...list, { value: { kind: "integer", value: 0n, type: boolean }, attributes: noAttributes }];
     case "llvm.masked.load/4":
     case "llvm.masked.gather/4":
-      return moveAlignment(list, 1, [0]);
+      return moveAlignment(list, 1, [0], ofLanes(list[3]));
     case "llvm.masked.store/4":
     case "llvm.masked.scatter/4":
-      return moveAlignment(list, 2, [1]);
+      return moveAlignment(list, 2, [1], ofLanes(list[0]));
     case "llvm.memcpy/5":
     case "llvm.memmove/5":
       return moveAlignment(list, 3, [0, 1]);

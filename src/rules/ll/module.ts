@@ -25,6 +25,7 @@ export class Module extends Source {
     "#": new Map(),
     "!": new Map(),
   };
+  readonly allowsInterposition: boolean = /!"SemanticInterposition",\s*i32 1\b/.test(this.text);
   private readonly byKind = new Map<EntityKind, Entity[]>();
 
   /** A function rebuilt from CHECK lines is a module that starts at `firstLine` and sees the names of `outer`. */

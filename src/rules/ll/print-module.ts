@@ -87,6 +87,7 @@ function printVariable(name: string, global: Global): string {
   const initializer = global.initializer ? printValue(global.initializer) : global.final && "zeroinitializer";
   const definition = spaced(
     !initializer && (global.mayBeNull ? "extern_weak" : "external"),
+    global.pinned && "weak_odr",
     printPlacement(global),
     global.constant ? "constant" : "global",
     typeName(global.type!),

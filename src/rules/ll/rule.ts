@@ -6,6 +6,7 @@ import { instructionsOf } from "../../ir/walk";
 import type { ReadFunction } from "./function";
 import type { Omission } from "./scope";
 import { setting } from "./settings";
+import { impliedLayout } from "./triples";
 
 /** Given a triple, `opt` fills in a missing layout and adds to an older one, before it runs any pass. */
 function sharedLayout(source: ReadFunction, target: ReadFunction): string {
@@ -57,13 +58,20 @@ function bodiesInPlay(source: ReadFunction, target: ReadFunction): string[] {
   return [...before].filter(([name, calls]) => after.get(name) !== calls).map(([name]) => `the body of @${name}`);
 }
 
-/** `author` is who wrote the target. A pass may do what is only a mistake in a pair. */
-export function makeRule(name: string, source: ReadFunction, target: ReadFunction, author: "person" | "pass"): Rule {
+/** `author` is who wrote the target. A pass may do what is only a mistake in a pair. `run` is how `opt` was started. */
+export function makeRule(
+  name: string,
+  source: ReadFunction,
+  target: ReadFunction,
+  author: "person" | "pass",
+  run: { readonly layout?: string; readonly triple?: string } = {},
+): Rule {
   const [before, after] = [signatureOf(source), signatureOf(target)];
   const refuse = author === "person" ? illFormed : unsupported;
   if (before !== after) refuse(`the source is ${before}, but the target is ${after}`, target.func.at);
   const ignored = compareOmissions(source.omissions, target);
   if (author === "pass") ignored.push(...bodiesInPlay(source, target));
+  const { layout = sharedLayout(source, target), triple = setting(source.module, "triple") } = run;
   return {
     name,
     language: "ll",
@@ -75,7 +83,7 @@ export function makeRule(name: string, source: ReadFunction, target: ReadFunctio
     openTypes: [],
     constraints: [],
     predicates: [],
-    dataLayout: sharedLayout(source, target),
+    dataLayout: impliedLayout(layout, triple, [source.func, target.func]),
     expectRefuted: false,
     ...(ignored.length > 0 && { ignored }),
   };

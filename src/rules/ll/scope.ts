@@ -2,6 +2,7 @@ import type { Value } from "../../ir/code";
 import type { Position } from "../../ir/position";
 import type { Module } from "./module";
 import type { Spelling } from "./source";
+import type { AttributeSyntax } from "./syntax";
 
 /**
  * A promise or licence that the IR has no place for. Leaving it out of the source only makes a proof harder.
@@ -33,6 +34,13 @@ export class Scope {
   withoutCasts(value: Value): Value {
     const cast = value.kind === "register" ? this.casts.get(value.name) : undefined;
     return cast?.type.kind === "pointer" ? cast : value;
+  }
+
+  /** Leaves out an attribute with its details. Gives what is kept of it. */
+  omitAttribute(kind: OmissionKind, { name, details }: AttributeSyntax, holder: string): { unmodelled: string[] } {
+    const image = details.length > 0 ? `${name.image}(${details.map((each) => each.image).join("")})` : name.image;
+    this.omit(kind, { ...name, image }, holder);
+    return { unmodelled: [image] };
   }
 
   omit(kind: OmissionKind, token: Spelling, holder: string): void {

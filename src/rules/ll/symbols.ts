@@ -15,6 +15,13 @@ import { readConstant } from "./values";
 /** The linker may merge such a symbol with another, or replace it by an alias of one. */
 const mayShareAddress = ["unnamed_addr", "weak", "linkonce", "common", "extern_weak"];
 
+const pinning = ["linkonce_odr", "weak_odr", "available_externally", "section"];
+
+/** The module's flag lets the loader replace whatever is not local to the shared object. */
+const isInterposable = (module: Module, attributes: readonly AttributeSyntax[]): boolean =>
+  !named(attributes, "dso_local", "private", "internal", "hidden", "protected") &&
+  (module.outer ?? module).allowsInterposition;
+
 /** What a name that starts with `@` stands for. */
 type ModuleSymbol =
   | { readonly kind: "function"; readonly space: number; readonly syntax: HeaderSyntax }
@@ -71,6 +78,7 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
     name: entity.name,
     space: symbol.space,
     ...(align && { align: readAlignment(module, align) }),
+    ...(named(attributes, "prefix") && { prefixed: true }),
     ...(named(attributes, "extern_weak") && { mayBeNull: true }),
     ...(mayShareAddress.some((word) => named(attributes, word)) && { mergeable: true }),
   };
@@ -85,10 +93,17 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
   const constant = keyword.image === "constant";
   const scope = new Scope(module);
   const initializer = value && readConstant(scope, value, type);
-  const final = initializer !== undefined && !named(attributes, ...replaceable);
+  const final = initializer !== undefined && !named(attributes, ...replaceable) && !isInterposable(module, attributes);
+  const variable = {
+    ...common,
+    type,
+    constant,
+    ...(final && { final }),
+    ...(final && named(attributes, ...pinning) && { pinned: true }),
+  };
   // A variable may have been written before the function runs, so its first value says nothing.
-  if (!final || !constant) return { global: { ...common, type, constant, ...(final && { final }) }, reaches: [] };
-  return { global: { ...common, type, constant, final, initializer }, reaches: scope.globals };
+  if (!final || !constant) return { global: variable, reaches: [] };
+  return { global: { ...variable, initializer }, reaches: scope.globals };
 });
 
 /** An external variable may be of an opaque struct. Nothing is known of its size, as for an array of none. */

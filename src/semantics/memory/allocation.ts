@@ -54,18 +54,29 @@ export function allocateOnStack(site: Site): Lane[] {
   );
   const align = stackAlignment(world, operation);
   const placedAt = Math.max(align, stackAlignment(world, world.plan.partners.get(operation) ?? operation));
+  const saves = machine.calls.filter(({ name }) => name.startsWith("@llvm.stacksave")).length;
   const description = {
     name: `%${result}`,
     kind: "stack",
     space: spaceOf(site.type),
     align,
-    transient: markers.length > 0,
+    transient: markers.length > 0 || saves > 0,
+    saves,
     movable: !world.plan.partners.has(operation),
   } as const;
   const object = memory.objects.addOwn(memory.objects.numberFor(operation), description, size, placedAt);
   if (markers.some(({ op }) => op.endsWith("start"))) memory.setAlive(object.id, false, t.true);
   doubtPairing(site, object);
   return [{ bits: pointerTo(site, object), poison: t.false }];
+}
+
+/** `llvm.stackrestore` may end any object that was made after a `llvm.stacksave`. */
+export function restoreStack({ t, machine: { memory }, reached }: Site, call: Term): void {
+  for (const { id, saves } of memory.objects.known) {
+    if (!saves) continue;
+    const ends = t.apply("is ended by call", 1, [t.concat(call, t.constant(BigInt(saves), 32))]);
+    memory.setAlive(id, false, t.and(reached, ends));
+  }
 }
 
 function allocateOnHeap(site: Site, { zeroed }: Allocator): Lane[] {
@@ -133,7 +144,7 @@ export function parameterObject(machine: Machine, index: number): KnownObject | 
     unsupported(`adding noalias to %${name} is not modelled`, rule.target.at);
   if (!byval && !noalias) return undefined;
   const size = byval && t.constant(BigInt(layout.stride(byval)), layout.pointer(type.space).index);
-  const align = byval ? (attributes.align ?? layout.alignment(byval).abi) : 1;
+  const align = byval ? (attributes.align ?? 1) : 1;
   const description = { name: `%${name}`, kind: byval ? "byval" : "noalias", space: type.space, align } as const;
   return machine.memory.objects.addOwn(machine.world.objectNumber(rule.source.parameters[index], 0), description, size);
 }

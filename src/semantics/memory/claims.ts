@@ -19,12 +19,18 @@ export function permitsEffects(allowed: MemoryEffects, effects: MemoryEffects): 
   return accessesOf(effects).every((access, i) => permits(accessesOf(allowed)[i], access));
 }
 
+type Promising = Pick<ValueAttributes, "unmodelled">;
+
+export const promisesNoMore = (source: Promising = {}, target: Promising = {}): boolean =>
+  (target.unmodelled ?? []).every((text) => source.unmodelled?.includes(text));
+
 /** Whether the target says no more about what is done with a pointer than the source does. */
 export function claimsNoMore(source: ValueAttributes = {}, target: ValueAttributes = {}): boolean {
   return (
     permits(target.access, source.access ?? "readwrite") &&
     (target.captures === undefined || target.captures === source.captures || source.captures === "none") &&
-    (!target.noalias || !!source.noalias)
+    (!target.noalias || !!source.noalias) &&
+    promisesNoMore(source, target)
   );
 }
 

@@ -25,6 +25,8 @@ export interface KnownObject {
   /** Its life may be shorter than the function's, so another object may have its addresses. */
   readonly transient?: boolean;
   readonly zeroed?: boolean;
+  /** How many calls of `llvm.stacksave` come before its `alloca`. */
+  readonly saves?: number;
   /** It has no partner, so the other side does not decide where it lies. */
   readonly movable?: boolean;
 }
@@ -75,12 +77,15 @@ export class Objects {
   private addGlobal(global: Global, id: number): void {
     const { t, world } = this;
     const { name, space, type, final, mayBeNull } = global;
+    if (global.prefixed) unsupported(`the prefix data of @${name} is not modelled`);
     const isSized = type !== undefined && type.kind !== "opaque";
-    const align = global.align ?? (isSized ? world.layout.ofGlobal(type, !!final) : 1);
+    const align = type
+      ? (global.align ?? (isSized ? world.layout.ofGlobal(type, !!final && !global.pinned) : 1))
+      : world.layout.ofFunction(global.align);
     const base = this.placement(id, space, align);
     const declared = t.constant(BigInt(isSized ? world.layout.stride(type) : type ? 0 : 1), base.width);
     // The definition that the linker supplies may be larger than its declaration.
-    const size = final || !type ? declared : world.unknown(`size of @${name}`, base.width);
+    const size = final ? declared : world.unknown(`size of @${name}`, base.width);
     const absent = mayBeNull ? t.isZero(base) : t.false;
     this.assume(t.or(absent, t.and(this.isSound({ base, size }, space), t.ule(declared, size))));
     const extent = { base, size: t.ite(absent, t.zero(base.width), size) };

@@ -26,7 +26,7 @@ function mergeGlobals(source: Func, target: Func, named: ReadonlySet<string>): G
   const merged = new Map(globalsOf(source).map((global) => [global.name, global]));
   for (const global of globalsOf(target)) {
     const before = merged.get(global.name);
-    const isRaised = before?.final && (global.align ?? 0) > (before.align ?? 0);
+    const isRaised = before?.final && !before.pinned && (global.align ?? 0) > (before.align ?? 0);
     if (before && essence(isRaised ? { ...before, align: global.align } : before) !== essence(global)) {
       unsupported(`@${global.name} differs between the source and the target`, target.at);
     }

@@ -9,7 +9,7 @@ import { linesOf, outline, read, ruleOf } from "./support";
 
 const meaning = ({ source, target }) =>
   JSON.stringify([source, target], (key, value) =>
-    key === "at" ? undefined : typeof value === "bigint" ? `${value}` : value,
+    key === "at" || key === "unmodelled" ? undefined : typeof value === "bigint" ? `${value}` : value,
   )
     .replace(/"name":"(?:src|tgt|short_label|signature)\w*"/g, "")
     .split(/[,{}]/)
