@@ -9,7 +9,7 @@ import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
 import { accessesOf, anyEffects, permits, permitsEffects } from "./memory/claims";
 import { bitsOf, objectOf } from "./memory/pointer";
-import { borrowedKey, ownKey, pureResult } from "./pure-calls";
+import { pureResult, sourceKey, targetKey } from "./pure-calls";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
 import type { Datum, Lane } from "./values";
@@ -158,7 +158,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   let key = machine.state.calls;
   if (pure)
     key =
-      machine.side === "source" ? ownKey(site, unkeyed) : borrowedKey(site, unkeyed, !!call.attributes.speculatable);
+      machine.side === "source" ? sourceKey(site, unkeyed) : targetKey(site, unkeyed, !!call.attributes.speculatable);
   const record = { ...unkeyed, key };
   machine.calls.push(record);
   noteKind(record);

@@ -1,6 +1,7 @@
 import { postOrder, type Term } from "../smt/term";
 import { argumentsOf, type CallRecord } from "./call-matching";
 import type { Machine } from "./machine";
+import type { Site } from "./site";
 import { termsOf } from "./values";
 
 // What a callee does is an input, so the source could pick a frozen argument to suit the result, as if it foresaw it.
@@ -8,14 +9,21 @@ import { termsOf } from "./values";
 
 const reason = "what a callee does may depend on an argument that the source chooses";
 
-/** The source's choices that a call is told of, in its arguments or through memory. */
+const onceChoicesIn = ({ world }: Machine, terms: readonly Term[]): Term[] =>
+  world.choices.within(terms).flatMap(({ timing, variable }) => (timing === "once" ? [variable] : []));
+
+const changesMemory = ({ operands, result }: Site): boolean =>
+  operands.some(({ type }) => type.kind === "pointer") && !result?.lanes.length;
+
+/**
+ * The source's choices that a call is told of, in its arguments or through memory. Calls with effects are known by
+ * their place in the sequence, so a choice of path also says which callee has that place.
+ */
 function choicesSeenBy(source: Machine, call: CallRecord): Term[] {
-  const earlier = call.view ? source.sites.slice(0, source.sites.indexOf(call.site)) : [];
-  const stored = earlier.flatMap(({ operands, result }) =>
-    operands.some(({ type }) => type.kind === "pointer") && !result?.lanes.length ? operands : [],
-  );
-  const given = [...argumentsOf(call).map(({ value }) => value), ...stored].flatMap(({ lanes }) => termsOf(lanes));
-  return source.world.choices.within(given).flatMap(({ timing, variable }) => (timing === "once" ? [variable] : []));
+  const stores = call.view ? source.sites.slice(0, source.sites.indexOf(call.site)).filter(changesMemory) : [];
+  const given = [...argumentsOf(call).map(({ value }) => value), ...stores.flatMap(({ operands }) => operands)];
+  const paths = [...stores, ...(call.pure ? [] : [call.state])].map(({ reached }) => reached);
+  return onceChoicesIn(source, [...given.flatMap(({ lanes }) => termsOf(lanes)), ...paths]);
 }
 
 /** Every unknown that stands for something a callee does has `call` in its name. */

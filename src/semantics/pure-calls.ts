@@ -3,19 +3,43 @@ import type { Rule } from "../ir/rule";
 import { instructionsOf } from "../ir/walk";
 import type { Term } from "../smt/term";
 import { argumentsOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
-import type { Machine } from "./machine";
 import { accessesOf } from "./memory/claims";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import { anyPoison, selectLane, termsOf, type Datum, type Lane } from "./values";
+import { anyPoison, lanesOf, selectLane, termsOf, type Datum, type Lane } from "./values";
+
+// What a pure call does is an input, named by its key. No key may depend on a choice of the source, which could
+// otherwise deal the results out among the calls as it likes.
 
 const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
 
-function settledArguments(site: Site, call: UnkeyedCall): Datum[] {
-  return argumentsOf(call).map(({ value: { type, lanes } }) => ({
+const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }) => value);
+
+const allLanes = (values: readonly Datum[]): Lane[] => values.flatMap(({ lanes }) => lanes);
+
+/** Another read of the arguments. */
+function readAnew({ world, label }: Site, call: UnkeyedCall): Datum[] {
+  return givenTo(call).map(({ type, lanes }) => ({
     type,
-    lanes: site.world.choices.readAgain(lanes, site.label, "settled") ?? lanes,
+    lanes: world.choices.readAgain(lanes, label, "settled") ?? lanes,
   }));
+}
+
+const looks = new WeakMap<Site, Datum[]>();
+
+/** The arguments at one fixed read. A call of the source may always behave as if it were given just these. */
+function lookOf(call: UnkeyedCall): Datum[] {
+  const { site } = call;
+  const plain = ({ type, lanes }: Datum): Datum => ({ type, lanes: lanesOf(site.world.choices.plain(termsOf(lanes))) });
+  if (!looks.has(site)) looks.set(site, givenTo(call).map(plain));
+  return looks.get(site)!;
+}
+
+function looksAlike(a: UnkeyedCall, b: UnkeyedCall): boolean {
+  const theirs = lookOf(b);
+  return lookOf(a).every(({ lanes }, i) =>
+    lanes.every(({ bits, poison }, j) => bits === theirs[i].lanes[j].bits && poison === theirs[i].lanes[j].poison),
+  );
 }
 
 function allRefine({ t, world }: Site, source: readonly Datum[], target: readonly Datum[]): Term {
@@ -25,31 +49,40 @@ function allRefine({ t, world }: Site, source: readonly Datum[], target: readonl
 const areEqual = (site: Site, a: readonly Datum[], b: readonly Datum[]): Term =>
   site.t.and(allRefine(site, a, b), allRefine(site, b, a));
 
-const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }) => value);
+/** A callee may resolve poison in another way each time. */
+const areEqualValues = (site: Site, a: readonly Datum[], b: readonly Datum[]): Term =>
+  site.t.and(areEqual(site, a, b), site.t.not(anyPoison(site.t, allLanes(b))));
 
-const earlierAlike = ({ machine }: Site, { shape }: UnkeyedCall): CallRecord[] =>
-  machine.calls.filter((each) => each.pure && each.shape === shape);
-
-function looksAlike(a: UnkeyedCall, b: UnkeyedCall): boolean {
-  const { choices } = a.site.world;
-  const [ours, theirs] = [a, b].map((call) => choices.plain(givenTo(call).flatMap(({ lanes }) => termsOf(lanes))));
-  return ours.every((term, i) => term === theirs[i]);
+/** The condition at the fixed read of everything, or undefined if the source can still sway it. */
+function beyondChoice({ world: { choices } }: Site, condition: Term): Term | undefined {
+  const reads = choices.within([condition]).filter(({ timing }) => timing !== "once");
+  const [plain] = choices.plain([condition], reads);
+  return choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
 }
 
-/** The callees that say what memory they touch, once for each call. */
-const limitedCallees = (func: Func): string[] =>
-  instructionsOf(func).flatMap(({ op, call }) =>
-    op === "call" && call?.attributes.memory && call.callee.kind === "global" ? [`@${call.callee.name}`] : [],
-  );
+const alikeIn = (calls: readonly CallRecord[], { shape }: UnkeyedCall): CallRecord[] =>
+  calls.filter((each) => each.pure && each.shape === shape);
+
+const limitedCallCounts = new WeakMap<Func, Map<string, number>>();
+
+/** How often the function calls each callee that says what memory it touches. */
+function limitedCalls(func: Func): Map<string, number> {
+  if (limitedCallCounts.has(func)) return limitedCallCounts.get(func)!;
+  const counts = new Map<string, number>();
+  for (const { op, call } of instructionsOf(func)) {
+    if (op !== "call" || !call?.attributes.memory || call.callee.kind !== "global") continue;
+    counts.set(`@${call.callee.name}`, (counts.get(`@${call.callee.name}`) ?? 0) + 1);
+  }
+  limitedCallCounts.set(func, counts);
+  return counts;
+}
 
 /** Whether the source calls one function that may be pure more than once, which `pairsCalls` is meant for. */
 export const repeatsPureCall = ({ source }: Rule): boolean =>
-  limitedCallees(source).some((name, i, all) => all.indexOf(name) < i);
+  [...limitedCalls(source).values()].some((count) => count > 1);
 
-function dropsCalls({ source, target }: Rule, name: string): boolean {
-  const [before, after] = [source, target].map((func) => limitedCallees(func).filter((each) => each === name));
-  return after.length < before.length;
-}
+const dropsCalls = ({ source, target }: Rule, name: string): boolean =>
+  (limitedCalls(target).get(name) ?? 0) < (limitedCalls(source).get(name) ?? 0);
 
 /** Whether nothing that the later call can read has changed since the earlier one, on the same side. */
 function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term {
@@ -62,121 +95,130 @@ function nothingChanged({ t }: Site, earlier: UnkeyedCall, later: UnkeyedCall): 
   return t.and(t.eq(earlier.state.calls, later.state.calls), t.not(t.any(changes)));
 }
 
-/** A callee may resolve poison in another way each time. */
-function repeatsItself({ t, world, machine, label }: Site, given: readonly Datum[]): Term {
-  const poison = anyPoison(
-    t,
-    given.flatMap(({ lanes }) => lanes),
-  );
-  if (poison === t.false) return t.true;
-  const choice = {
-    side: machine.side,
-    kind: "call",
-    timing: "settled",
-    trail: [label],
-    hints: [t.true, t.false],
-  } as const;
-  return t.implies(poison, world.choices.add({ ...choice, variable: t.variable("repeats", 1) }));
+/** Whether the second call finds what the first may find. `probed` parts hold for one arbitrary byte of a span. */
+function findsSame(first: UnkeyedCall, second: UnkeyedCall): { plain: Term; probed: Term } {
+  const { t } = first.site;
+  const checks = seenMemory(first, second);
+  const holds = (probed: boolean): Term[] => checks.flatMap((each) => (!!each.probed === probed ? each.holds : []));
+  const sameCalls = readsNothing(first) ? t.true : t.eq(first.state.calls, second.state.calls);
+  const sameObjects = readsNothing(first) ? undefined : first.view?.passesSameObjects(second.view!);
+  return { plain: t.all([sameCalls, sameObjects ?? t.true, ...holds(false)]), probed: t.all(holds(true)) };
 }
 
-/** The key of an equal earlier call of the same side, or else a new one. */
-export function ownKey(site: Site, call: UnkeyedCall): Term {
+function doubtMatching(site: Site, call: UnkeyedCall, when: Term): void {
+  if (when !== site.t.false) site.doubt("machine", `it is unclear which calls of ${call.name} give one result`, when);
+}
+
+/** The key of the first call whose condition holds. */
+const firstKey = ({ t }: Site, options: readonly { key: Term; when: Term }[], otherwise: Term): Term =>
+  options.reduceRight((rest, { key, when }) => t.ite(when, key, rest), otherwise);
+
+const newKey = ({ t, machine }: Site): Term =>
+  t.constant(
+    BigInt(machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0)),
+    callNumberWidth,
+  );
+
+/** Whether the source could give both calls the same arguments and memory. */
+function mayCoincide(site: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term {
+  const { t } = site;
+  const [ours, theirs] = [earlier, later].map((call) => allLanes(readAnew(site, call)));
+  const overlap = t.all(ours.map((a, i) => t.any([a.poison, theirs[i].poison, t.eq(a.bits, theirs[i].bits)])));
+  if (overlap === t.false || nothingChanged(site, earlier, later) === t.true) return overlap;
+  return t.all([overlap, ...Object.values(findsSame(earlier, later))]);
+}
+
+/** The key of an earlier call that looks the same, or else a new one. */
+export function sourceKey(site: Site, call: UnkeyedCall): Term {
   const { t, machine } = site;
-  const number = machine.calls.length + (machine.side === "target" ? machine.source.calls.length : 0);
   const { settings, rule } = site.world;
-  const earlier = earlierAlike(site, call).filter(
-    (other) => !settings.pairsCalls || (dropsCalls(rule, call.name) && looksAlike(other, call)),
-  );
-  return earlier.reduceRight(
-    (rest, other) => {
-      const [a, b] = [settledArguments(site, other), settledArguments(site, call)];
-      return t.ite(
-        t.all([areEqual(site, a, b), repeatsItself(site, b), nothingChanged(site, other, call)]),
-        other.key,
-        rest,
-      );
-    },
-    t.constant(BigInt(number), callNumberWidth),
-  );
+  const drops = dropsCalls(rule, call.name);
+  if (settings.pairsCalls && !drops) return newKey(site);
+  const earlier = alikeIn(machine.calls, call).filter((other) => !settings.pairsCalls || looksAlike(other, call));
+  const options = earlier.map((other) => {
+    // Calls that are given poison are better kept apart, unless the target has too few calls for that.
+    const equal = drops && looksAlike(other, call) ? t.true : areEqualValues(site, lookOf(other), lookOf(call));
+    return { key: other.key, when: beyondChoice(site, t.and(equal, nothingChanged(site, other, call))) ?? t.false };
+  });
+  const key = firstKey(site, options, newKey(site));
+  for (const other of settings.pairsCalls ? [] : earlier) {
+    const apart = t.and(other.state.reached, t.ne(key, other.key));
+    if (apart !== t.false) doubtMatching(site, call, t.and(apart, mayCoincide(site, other, call)));
+  }
+  return key;
 }
 
-/** The source picks before the target's arguments are read, since one call has to cover every read of them. */
-function chooseKey({ t, world, label }: Site, options: readonly { key: Term; fits: Term }[]): Term {
-  if (new Set(options.map(({ key }) => key)).size < 2) return options[0]?.key ?? t.zero(callNumberWidth);
-  const numbers = options.map((_, i) => t.constant(BigInt(i), callNumberWidth));
-  const first = options.reduceRight((rest, { fits }, i) => t.ite(fits, numbers[i], rest), numbers[0]);
-  const reads = world.choices.within([first]).filter(({ timing }) => timing !== "once");
-  const hints = [...new Set([first, ...world.choices.plain([first], reads), ...numbers])];
-  const number = world.choices.once("source", label, callNumberWidth, { kind: "call", hints });
-  return options.reduceRight((rest, { key }, i) => t.ite(t.eq(number, numbers[i]), key, rest), options[0].key);
-}
-
-function candidatesFor(call: UnkeyedCall): CallRecord[] {
+function candidatesFor(call: UnkeyedCall, isUnused: (each: CallRecord) => boolean): CallRecord[] {
   const { machine, world, label } = call.site;
-  const all = machine.source.calls.filter((each) => mayReplace(each, call));
-  if (!world.settings.pairsCalls) return all;
-  const narrowed = (calls: CallRecord[], test: (each: CallRecord) => boolean): CallRecord[] =>
-    calls.some(test) ? calls.filter(test) : calls;
-  return narrowed(
-    narrowed(all, (each) => looksAlike(each, call)),
-    ({ site }) => site.label === label,
-  );
+  const alike = alikeIn(machine.source.calls, call);
+  if (!world.settings.pairsCalls) return alike.filter((each) => mayReplace(each, call));
+  const tests = [
+    (each: CallRecord) => looksAlike(each, call),
+    ({ site }: CallRecord) => site.label === label,
+    isUnused,
+  ];
+  const likeliest = tests.reduce((calls, test) => (calls.some(test) ? calls.filter(test) : calls), alike);
+  return likeliest.filter((each) => mayReplace(each, call));
 }
 
 /** A pure call in the target behaves as some call of the source that it refines. */
-export function borrowedKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
+export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
   const { t, machine } = site;
-  const candidates = candidatesFor(call);
-  // Calls of the source share a key by narrowing their undef arguments to what they have in common.
-  const sharers = machine.source.calls
-    .filter(({ pure, shape }) => pure && shape === call.shape)
-    .map((each) => ({ key: each.key, covers: allRefine(site, settledArguments(site, each), givenTo(call)) }));
-  // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
-  const poison = anyPoison(
-    t,
-    givenTo(call).flatMap(({ lanes }) => lanes),
-  );
-  const taken = earlierAlike(site, call).map((other) => ({
-    key: other.key,
-    when: t.and(
-      other.state.reached,
-      t.not(t.all([areEqual(site, givenTo(other), givenTo(call)), t.not(poison), nothingChanged(site, other, call)])),
-    ),
-  }));
-  const lenders = candidates.map((each) => {
-    const memory = seenMemory(each, call);
-    // The choice of a call must not depend on which byte of a span is looked at.
-    const isUnsure = (candidates.length > 1 || speculatable) && memory.some(({ probed }) => probed);
-    if (isUnsure) site.doubt("machine", `it is unclear which call of the source ${call.name} repeats`);
-    const covers = t.all([
-      t.boolean(!isUnsure),
-      speculatable ? t.true : each.state.reached,
-      ...sharers.map(({ key, covers }) => t.implies(t.eq(key, each.key), covers)),
-      readsNothing(each) ? t.true : t.eq(each.state.calls, call.state.calls),
-      ...memory.map(({ holds }) => holds),
-    ]);
-    const isTaken = t.any(taken.map(({ key, when }) => t.and(when, t.eq(key, each.key))));
-    return { key: each.key, covers, fits: t.and(covers, t.not(isTaken)) };
+  const earlier = alikeIn(machine.calls, call);
+  const usedKeys = new Set(earlier.map(({ key }) => key));
+  const isUnused = ({ key }: CallRecord): boolean => !usedKeys.has(key);
+  const repeats = (other: CallRecord): Term =>
+    t.and(areEqualValues(site, readAnew(site, other), readAnew(site, call)), nothingChanged(site, other, call));
+  const sharing = (calls: readonly CallRecord[], key: Term, test: (each: CallRecord) => Term): Term =>
+    t.all(
+      calls.map((each) => {
+        const shares =
+          each.key.op === "const" && key.op === "const" ? t.boolean(each.key === key) : t.eq(each.key, key);
+        return shares === t.false ? t.true : t.implies(t.and(shares, each.state.reached), test(each));
+      }),
+    );
+  const coverings = new Map<CallRecord, { plain: Term; whole: Term }>();
+  function covering(each: CallRecord): { plain: Term; whole: Term } {
+    if (!coverings.has(each)) {
+      const memory = findsSame(each, call);
+      const plain = t.and(allRefine(site, readAnew(site, each), givenTo(call)), memory.plain);
+      coverings.set(each, { plain, whole: t.and(plain, memory.probed) });
+    }
+    return coverings.get(each)!;
+  }
+
+  const lenders = candidatesFor(call, isUnused).flatMap((each) => {
+    const runs = speculatable ? t.true : each.state.reached;
+    const covers = t.and(runs, covering(each).whole);
+    if (covers === t.false) return [];
+    // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
+    const isFree = sharing(earlier, each.key, repeats);
+    const othersFollow = sharing(alikeIn(machine.source.calls, call), each.key, (other) => covering(other).whole);
+    const suits = (): Term | undefined => beyondChoice(site, t.all([runs, covering(each).plain, isFree]));
+    return { ...each, covers, suits, fits: t.all([covers, isFree, othersFollow]) };
   });
-  const options: { key: Term; fits: Term }[] = lenders.filter(({ fits }) => fits !== t.false);
-  const lacksOnlyResult = t.and(
-    t.any(lenders.map(({ covers }) => covers)),
-    t.not(t.any(options.map(({ fits }) => fits))),
-  );
-  if (!speculatable && lacksOnlyResult !== t.false)
-    site.doubt("machine", `two calls of ${call.name} stand for one with an undef or poison argument`, lacksOnlyResult);
-  if (speculatable && !options.some(({ fits }) => fits === t.true))
-    options.push({ key: ownKey(site, call), fits: t.true });
-  const key = chooseKey(site, options);
-  const matched = t.any(options.map((option) => t.and(option.fits, t.eq(key, option.key))));
+  const ownKey = (): Term =>
+    firstKey(
+      site,
+      earlier.map((other) => ({ key: other.key, when: t.and(other.state.reached, repeats(other)) })),
+      newKey(site),
+    );
+  const ranked = (lenders.length > 1 || speculatable ? lenders : []).map((each) => ({ ...each, when: each.suits() }));
+  const unsure = ranked.filter(({ when }) => !when);
+  const guess =
+    unsure.find(isUnused) ?? unsure[0] ?? (speculatable ? undefined : (lenders.find(isUnused) ?? lenders[0]));
+  const options = ranked.map(({ key, when = t.false }) => ({ key, when }));
+  const key = firstKey(site, options, guess?.key ?? ownKey());
+
+  const isOwn = speculatable && !guess ? t.not(t.any(options.map(({ when }) => when))) : t.false;
+  const matched = t.any([isOwn, ...lenders.map((each) => t.and(each.fits, t.eq(key, each.key)))]);
+  for (const each of lenders) doubtMatching(site, call, t.and(each.covers, t.or(t.not(matched), t.ne(key, each.key))));
+  if (speculatable) doubtMatching(site, call, t.not(matched));
   site.ub(t.not(matched), `the source makes no such call of ${call.name}, which may do anything`);
   return key;
 }
 
-/**
- * The result of the call that the key names. Each number has a cell of its own, since a key may hold a source choice,
- * and which cell the target read must not depend on one.
- */
+/** The result of the call that the key names. Each number has a cell of its own, which spares the solver a function. */
 export function pureResult({ site, shape, key }: CallRecord, read: (number: number) => Lane): Lane {
   const { t, machine } = site;
   if (key.op === "const") return read(Number(key.value));
@@ -188,13 +230,4 @@ export function pureResult({ site, shape, key }: CallRecord, read: (number: numb
       (rest, number) => selectLane(t, t.eq(key, t.constant(BigInt(number), key.width)), read(number), rest),
       read(numbers[0]),
     );
-}
-
-/** What the target does next may still depend on that choice, and its reads of undef are then not tied to their cells. */
-export function doubtUntiedReads({ world, calls }: Machine, obligations: readonly Term[]): void {
-  if (!calls.some(({ pure, key }) => pure && key.op !== "const")) return;
-  const keys = world.choices.within(obligations).flatMap(({ side, cell }) => (side === "target" && cell?.key) || []);
-  if (!world.choices.within(keys).some(({ side }) => side === "source")) return;
-  const reason = "an undef value is found through the result of a call that may repeat one of several";
-  world.doubts.push({ kind: "machine", when: world.t.true, reason });
 }

@@ -13,7 +13,6 @@ import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
 import { bindParameters, parameterInputs } from "./parameters";
 import { preconditionHolds } from "./precondition";
-import { doubtUntiedReads } from "./pure-calls";
 import { mergeStates } from "./state";
 import { selectAmong, selectDatum, type Datum } from "./values";
 import { World, type Input, type Settings } from "./world";
@@ -212,9 +211,7 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
     }),
     ...atEnd,
   ];
-  const owed = obligations.map(({ holds }) => holds);
-  doubtUntiedReads(target, owed);
-  obligations.push({ kind: "bound", holds: foresight.pureCallsAreKept(owed) });
+  obligations.push({ kind: "bound", holds: foresight.pureCallsAreKept(obligations.map(({ holds }) => holds)) });
   return {
     world,
     source,

@@ -95,6 +95,25 @@ describe("pure calls", () => {
   ]);
 });
 
+describe("the source cannot deal out the results of its pure calls", () => {
+  const f = (name: string, argument: string) => `%${name} = call noundef i8 @pure(i8 ${argument}) | `;
+  const [atZero, atOne, atUndef] = [f("a", "0"), f("b", "1"), f("c", "undef")];
+  const lowBits = "%d = xor i8 %a, %b | %r = and i8 %d, 1 | ret i8 %r";
+  const ordered = `${atZero + atOne}%c = icmp ugt i8 %a, %b | %r = zext i1 %c to i8 | ret i8 %r`;
+  const frozen = "%z = freeze i8 undef | %y = xor i8 %z, 1 | ";
+  verdicts([
+    ["by linking two through a call of undef", "unknown", calls(atZero + atUndef + atOne + lowBits, done)],
+    ["by copying an earlier call of undef", "unknown", calls(atUndef + atZero + atOne + lowBits, done)],
+    ["by sorting what it lends", "unknown", calls(atUndef + f("d", "undef") + done, ordered)],
+    ["by sorting its frozen arguments", "unknown", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
+    [
+      "by choosing anew at each read of the target",
+      "unknown",
+      calls(`${atZero + atOne + atUndef}ret i8 %c`, `${atZero + atOne}%r = select i1 undef, i8 %a, i8 %b | ret i8 %r`),
+    ],
+  ]);
+});
+
 describe("what is not modelled is never refuted", () =>
   verdicts([
     [
@@ -167,6 +186,14 @@ describe("the source cannot choose an argument to suit the result", () => {
       calls(
         `%v = freeze i8 poison | call void @f(i8 %v) | %q = udiv i8 1, %v | ${done}`,
         "call void @f(i8 5) | ret i8 1",
+      ),
+    ],
+    [
+      "nor a callee to suit it",
+      "unknown",
+      calls(
+        `%z = freeze i1 undef | br i1 %z, label %a, label %b | a: | call void @f(i8 0) willreturn nounwind | ${done} | b: | ${g}unreachable`,
+        "ret i8 1",
       ),
     ],
     [

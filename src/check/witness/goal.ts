@@ -96,11 +96,6 @@ export class Goal {
         this.options.get(choice)!.members.has(term) && !(choice.cell.key && this.holdsSourceChoice(value));
       if (!isMember) condition = t.and(condition, this.sets.domain(choice));
     }
-    // What a pure call gives is keyed on a choice that is made after the source has read it.
-    if (this.choices.some(({ kind }) => kind === "call")) {
-      const values = t.substitute([...resolved.values()], resolved);
-      [...resolved.keys()].forEach((variable, i) => resolved.set(variable, values[i]));
-    }
     return t.substitute([condition], resolved)[0];
   }
 

@@ -105,7 +105,6 @@ export class Proposer {
     const { t } = world;
     const { variable, kind, about, hints = [] } = choice;
     const { width } = variable;
-    if (kind === "call") return [...hints];
     const subject = about && t.substitute([about[0]], firstGuesses)[0];
     const isAlike = (other: Choice): boolean => other.kind === kind && other.variable.width === width && !other.cell;
     const isTwin = (rival: Choice): boolean =>

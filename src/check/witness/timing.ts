@@ -33,7 +33,6 @@ export class Timing {
     const limits = this.early.get(choice);
     return this.registry.within([witness]).every((used) => {
       if (used.side === "target") return !limits || used.timing !== "open" || isSeen(limits.sees, used);
-      if (choice.kind === "call") return !limits || used.timing === "once";
       return used.variable.id < choice.variable.id && (!limits || limits.cone.has(used));
     });
   }

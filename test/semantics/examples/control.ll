@@ -408,25 +408,25 @@ define i8 @tgt_pure_calls_of_other_arguments_refuted(i8 %x, i8 %y) {
   ret i8 %a
 }
 
-define i8 @src_pure_call_of_a_value_for_one_of_its_frozen_copy_refuted(i8 %x) {
+define i8 @src_pure_call_of_a_value_for_one_of_its_frozen_copy_unproved(i8 %x) {
   %y = freeze i8 %x
   %a = call i8 @pure(i8 %y)
   %b = call i8 @pure(i8 %x)
   ret i8 %a
 }
 
-define i8 @tgt_pure_call_of_a_value_for_one_of_its_frozen_copy_refuted(i8 %x) {
+define i8 @tgt_pure_call_of_a_value_for_one_of_its_frozen_copy_unproved(i8 %x) {
   %b = call i8 @pure(i8 %x)
   ret i8 %b
 }
 
-define i8 @src_pure_call_of_undef_for_one_of_zero_refuted() {
+define i8 @src_pure_call_of_undef_for_one_of_zero_unproved() {
   %a = call i8 @pure(i8 0)
   %b = call i8 @pure(i8 undef)
   ret i8 %a
 }
 
-define i8 @tgt_pure_call_of_undef_for_one_of_zero_refuted() {
+define i8 @tgt_pure_call_of_undef_for_one_of_zero_unproved() {
   %b = call i8 @pure(i8 undef)
   ret i8 %b
 }
@@ -469,13 +469,13 @@ define i8 @tgt_repeated_pure_call_proved(i8 noundef %x) {
   ret i8 %b
 }
 
-define void @src_pure_call_of_a_set_for_calls_of_its_members_refuted() {
+define void @src_pure_call_of_a_set_for_calls_of_its_members_unproved() {
   %a = call i8 @pure(i8 0)
   %b = call i8 @pure(i8 1)
   ret void
 }
 
-define void @tgt_pure_call_of_a_set_for_calls_of_its_members_refuted() {
+define void @tgt_pure_call_of_a_set_for_calls_of_its_members_unproved() {
   %u = and i8 undef, 1
   %a = call i8 @pure(i8 %u)
   ret void
