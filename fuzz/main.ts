@@ -12,7 +12,8 @@ const campaigns: Record<string, number> = {
   "opt-grammar": 200_000,
   "llvm-instructions": 20,
   "llvm-optimizer": 6000,
-  mutation: 300,
+  // Not a count: the milliseconds of CPU that each mutant is allowed.
+  mutation: 1000,
 };
 
 const { values, positionals } = parseArgs({

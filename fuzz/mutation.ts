@@ -1,69 +1,86 @@
 // Changes the semantics, the rewrites and the lemmas in one place at a time, and lists the changes that no test notices.
-// Usage: tsx fuzz/mutation.ts [COUNT] [SEED] [PATTERN], where the pattern picks mutants by their line of output
-import { build, type Plugin } from "esbuild";
-import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+// Usage: tsx fuzz/mutation.ts [ALLOWANCE_MS] [SEED] [PATTERN], where the pattern picks mutants by their line of output.
+// Nothing is random, so the seed is not used. A run resumes from the journals in dist/fuzz/mutation: it gives each
+// survivor the allowance again, for tests that it has not met yet.
 import { globSync } from "tinyglobby";
-import { Dice } from "../test/support/oracle/environment";
-import { instrument, type Mutation } from "./mutation/instrument";
-import type { Coverage } from "./mutation/runner";
+import { bundleMutants } from "./mutation/bundle";
+import { digest, measuredTests, type Test } from "./mutation/coverage";
+import { Journal } from "./mutation/journal";
+import { cpuMs, TestThread } from "./mutation/thread";
+
+interface Fate {
+  readonly key: string;
+  readonly fate: "killed" | "timed out" | "survived" | "unreached";
+  /** The last of them decided the fate of one that did not survive. */
+  readonly tried: readonly string[];
+}
 
 const subjects = globSync(
   "src/{semantics,smt/rewrite,smt/abstraction,smt/float/rewrite,smt/float/abstraction}/**/*.ts",
-);
+).sort();
 const testFiles = globSync([
   "test/{semantics,check,smt/rewrite,smt/abstraction}/*.test.ts",
-  "test/smt/{terms,simplified,float/abstraction,float/random,float/reductions}.test.ts",
+  "test/smt/{terms,simplified,float/{abstraction,random,reductions}}.test.ts",
 ]).sort();
-const [bundle, coverageFile] = ["dist/fuzz/mutants.mjs", "dist/fuzz/coverage.json"];
+const [folder, library] = ["./dist/fuzz/mutation", "src/index.ts"];
+const bundle = `${folder}/mutants.mjs`;
+const [allowance, pattern] = [Number(process.argv[2] ?? 1000), new RegExp(process.argv[4] ?? "")];
 
-const mutations: Mutation[] = [];
-const instrumented = new Map(
-  subjects.sort().map((file) => [resolve(file), instrument(file, readFileSync(file, "utf8"), mutations)]),
-);
+const mutations = await bundleMutants(subjects, [library, ...testFiles], bundle);
+const warm = new TestThread(bundle);
+const reachedOnLoading = new Set((await warm.run({ file: library, records: true })).reached);
+const version = digest(mutations.map(({ key }) => key).join());
+const tests = await measuredTests(warm, testFiles, `${folder}/coverage-${version}.jsonl`);
+const fates = new Journal<Fate>(`${folder}/fates.jsonl`);
 
-const runner = resolve("fuzz/mutation/runner.ts");
-const plugin: Plugin = {
-  name: "mutants",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^vitest$/ }, ({ importer }) => (importer === runner ? { external: true } : { path: runner }));
-    onLoad({ filter: /\.ts$/ }, ({ path }) => {
-      const text = instrumented.get(path) ?? readFileSync(path, "utf8");
-      return { contents: text.replaceAll("import.meta.url", JSON.stringify(pathToFileURL(path))), loader: "ts" };
-    });
-  },
-};
-const loaders = testFiles.map((file) => `"${file}": () => import("./${file}")`);
-await build({
-  stdin: { contents: `import { run } from "./fuzz/mutation/runner"; await run({ ${loaders} });`, resolveDir: "." },
-  ...{ bundle: true, platform: "node", format: "esm", outfile: bundle, plugins: [plugin] },
-  banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
-});
-
-spawnSync(process.execPath, [bundle, JSON.stringify({ output: coverageFile })], { stdio: "inherit" });
-const coverage = (JSON.parse(readFileSync(coverageFile, "utf8")) as Coverage[]).sort((a, b) => a.ms - b.ms);
-
-function fateOf(id: number): string {
-  const reaching = coverage.filter(({ reached }) => reached.includes(id));
-  if (reaching.length === 0) return "unreached";
-  const tests = (reaching.some(({ index }) => index < 0) ? coverage : reaching).filter(({ index }) => index >= 0);
-  const job = JSON.stringify({ id, tests: tests.map(({ file, index }) => [file, index]) });
-  const timeout = Math.round(20_000 + 4 * tests.reduce((sum, { ms }) => sum + ms, 0));
-  const { status, error } = spawnSync(process.execPath, [bundle, job], { timeout, stdio: "ignore" });
-  return error ? "timed out" : status === 0 ? "survived" : "killed";
+/** The tests that a mutant could fail, with those first that are cheap, narrow, or have killed its neighbours. */
+function suspects(id: number): Test[] {
+  const { file, line } = mutations[id];
+  const neighbours = [...mutations.keys()].filter((each) => mutations[each].file === file);
+  const kills = new Map<string, number>();
+  for (const each of neighbours) {
+    const known = fates.get(mutations[each].key);
+    const killer = known?.fate === "killed" && known.tried.at(-1);
+    if (killer) kills.set(killer, (kills.get(killer) ?? 0) + 100 / (3 + Math.abs(mutations[each].line - line)));
+  }
+  const signs = reachedOnLoading.has(id) ? neighbours : [id];
+  const promise = ({ key, ms, reached }: Test) => (1 + (kills.get(key) ?? 0)) / (ms + 1) / reached.size;
+  return tests.filter(({ reached }) => signs.some((each) => reached.has(each))).sort((a, b) => promise(b) - promise(a));
 }
 
-const [count = mutations.length, seed = 1] = process.argv.slice(2, 4).map(Number);
-const dice = new Dice(seed);
-const labels = mutations.map(({ file, line, change }) => `${file}:${line} ${change}`);
-const waiting = [...mutations.keys()].filter((id) => new RegExp(process.argv[4] ?? "").test(labels[id]));
-const fates: Record<string, number> = {};
-for (let done = 0; done < count && waiting.length > 0; done++) {
-  const [id] = waiting.splice(dice.below(waiting.length), 1);
-  const fate = fateOf(id);
-  fates[fate] = (fates[fate] ?? 0) + 1;
-  console.log(`${fate} ${labels[id]}`);
+async function hunt(id: number, thread: TestThread, before: readonly string[]): Promise<Omit<Fate, "key">> {
+  const [candidates, tried] = [suspects(id), new Set(before)];
+  let left = allowance;
+  for (const test of candidates) {
+    // One test is run whatever it costs, so that every run gets further.
+    if (tried.has(test.key) || (test.ms > left && left < allowance)) continue;
+    const place = { file: test.file, index: test.index };
+    const { failure, isOverdue, ms } = await thread.run({ ...place, id }, 2000 + 4 * test.ms);
+    // An earlier mutant may have spoilt a cache, and then the test fails without this one too.
+    if (failure && !isOverdue && thread === warm && (await warm.run(place, 2000 + 4 * test.ms)).failure) {
+      await warm.close();
+      continue;
+    }
+    tried.add(test.key);
+    if (failure) return { fate: isOverdue ? "timed out" : "killed", tried: [...tried] };
+    test.ms = Math.min(test.ms, ms);
+    left -= ms;
+  }
+  return { fate: candidates.length > 0 ? "survived" : "unreached", tried: [...tried] };
 }
-console.log(`of ${mutations.length} possible mutants:`, fates);
+
+const counts: Record<string, number> = {};
+for (const [id, { key, file, line, change }] of mutations.entries()) {
+  const label = `${file}:${line} ${change}`;
+  let known = fates.get(key);
+  if (known?.fate !== "killed" && known?.fate !== "timed out" && pattern.test(label)) {
+    const thread = reachedOnLoading.has(id) ? new TestThread(bundle, id) : warm;
+    known = fates.add({ key, ...(await hunt(id, thread, known?.tried ?? [])) });
+    if (thread !== warm) await thread.close();
+  }
+  const fate = known?.fate ?? "not run";
+  counts[fate] = (counts[fate] ?? 0) + 1;
+  if (known && fate !== "killed") console.log(`${fate} ${label}`);
+}
+await warm.close();
+console.log(`of ${mutations.length} mutants, in ${Math.round(cpuMs() / 1000)} s of CPU:`, counts);

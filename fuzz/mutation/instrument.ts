@@ -1,7 +1,12 @@
 import ts from "typescript";
 
-/** One small change to the source. All are compiled in at once, and `mutant(id)` says which is on. */
+/**
+ * One small change to the source. All are compiled in at once, and `mutant(id)` says which is on. It is asked only
+ * where the change would make a difference, so a test that never asks cannot notice it.
+ */
 export interface Mutation {
+  /** Stays the same while other lines change. */
+  readonly key: string;
   readonly file: string;
   readonly line: number;
   readonly change: string;
@@ -27,9 +32,11 @@ const boundaries = new Map([
 export function instrument(file: string, text: string, mutations: Mutation[]): string {
   const source = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
   const brief = (node: ts.Node): string => node.getText().replace(/\s+/g, " ").slice(0, 90);
+  const repeats = new Map<string, number>();
   function switchFor(node: ts.Node, change: string): string {
     const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
-    return `mutant(${mutations.push({ file, line, change }) - 1})`;
+    repeats.set(change, (repeats.get(change) ?? 0) + 1);
+    return `mutant(${mutations.push({ key: `${file} ${change} ${repeats.get(change)}`, file, line, change }) - 1})`;
   }
 
   function copy(node: ts.Node): string {
@@ -45,12 +52,12 @@ export function instrument(file: string, text: string, mutations: Mutation[]): s
     const { kind } = node.operatorToken;
     const [left, right, operator] = [mutated(node.left), mutated(node.right), node.operatorToken.getText()];
     if (kind === SyntaxKind.AmpersandAmpersandToken)
-      return `(${left} && (${switchFor(node.right, `take as true: ${brief(node.right)}`)} || ${right}))`;
+      return `(${left} && ((held = ${right}) || ${switchFor(node.right, `take as true: ${brief(node.right)}`)} || held))`;
     if (kind === SyntaxKind.BarBarToken)
-      return `(${left} || (!${switchFor(node.right, `take as false: ${brief(node.right)}`)} && ${right}))`;
+      return `(${left} || ((held = ${right}) && !${switchFor(node.right, `take as false: ${brief(node.right)}`)} && held))`;
     if (boundaries.has(kind)) {
       const on = switchFor(node, `${boundaries.get(kind)} in: ${brief(node)}`);
-      return `((a, b) => (${on} ? a ${boundaries.get(kind)} b : a ${operator} b))(${left}, ${right})`;
+      return `((a, b) => (a ${operator} b) !== (a == b && ${on}))(${left}, ${right})`;
     }
     const isStep = /^[+-]$/.test(operator) && /^1n?$/.test(right);
     const step = isStep
@@ -73,5 +80,5 @@ export function instrument(file: string, text: string, mutations: Mutation[]): s
     return `${builder}[${switchFor(node, `${other} for ${name} in: ${brief(whole)}`)} ? "${other}" : "${name}"]`;
   }
 
-  return source.statements.map(mutated).join("\n");
+  return ["var held;", ...source.statements.map(mutated)].join("\n");
 }

@@ -1,13 +1,28 @@
-// Stands in for vitest in the instrumented bundle, where a run has to start in a fraction of a second.
-import { writeFileSync } from "node:fs";
+// Stands in for vitest in the instrumented bundle. It runs in a thread, which tries one mutant after another.
+import { parentPort, workerData } from "node:worker_threads";
 export { expect } from "vitest";
 
-/** A test by its file and place, with what it cost and the mutations that it reached. */
-export interface Coverage {
+/** Runs one test with one mutant on, or none. Without `index`, only loads the file. */
+export interface Request {
   readonly file: string;
-  readonly index: number;
-  readonly ms: number;
-  readonly reached: readonly number[];
+  readonly index?: number;
+  readonly id?: number;
+  readonly records?: boolean;
+}
+
+export interface Reply {
+  readonly failure?: string;
+  /** How many tests the file has. */
+  readonly count: number;
+  /** The mutants that would have made a difference, if the request `records`. */
+  readonly reached?: number[];
+}
+
+export interface Start {
+  /** The mutant that is on while the modules load. */
+  readonly id?: number;
+  /** Set from outside to end a test without losing the thread. */
+  readonly halt: Int32Array;
 }
 
 type Body = (...args: unknown[]) => unknown;
@@ -28,41 +43,35 @@ export const describe = registrar((body) => body());
 export const test = registrar((body) => collected.push(body));
 export const it = test;
 
-/** With a mutation's number, runs the given tests and throws at the first failure. Without, records every test. */
-export async function run(files: Record<string, () => Promise<unknown>>): Promise<void> {
-  const { id, tests, output } = JSON.parse(process.argv[2]);
-  const bodies = new Map<string, Body[]>();
-  async function testsIn(file: string): Promise<Body[]> {
-    if (!bodies.has(file)) {
-      bodies.set(file, (collected = []));
-      await files[file]();
-    }
-    return bodies.get(file)!;
+export function serve(files: Record<string, () => Promise<unknown>>, mutants: number): void {
+  const { id: fromStart = -1, halt } = workerData as Start;
+  const asked = new Uint8Array(mutants);
+  let on = fromStart;
+  function mutant(id: number): boolean {
+    if (halt[0]) throw new Error("halted");
+    asked[id] = 1;
+    return id === on;
   }
-
-  let reached = new Set<number>();
-  const mutant = id === undefined ? (each: number) => !reached.add(each) : (each: number) => each === id;
   Object.assign(globalThis, { mutant });
-  for (const [file, index] of tests ?? []) await (await testsIn(file))[index]();
-  if (id !== undefined) process.exit(0);
+  const now = performance.now.bind(performance);
+  performance.now = () => (halt[0] ? Infinity : now());
 
-  const coverage: Coverage[] = [];
-  for (const file of Object.keys(files)) {
-    reached = new Set();
-    const all = await testsIn(file);
-    // What runs as the modules load bears on every test.
-    coverage.push({ file, index: -1, ms: 0, reached: [...reached] });
-    for (const [index, body] of all.entries()) {
-      reached = new Set();
-      const before = process.cpuUsage();
-      try {
-        await body();
-        coverage.push({ file, index, ms: process.cpuUsage(before).user / 1000, reached: [...reached] });
-      } catch (problem) {
-        console.error(`test ${index} of ${file} fails with no mutation, and is left out: ${problem}`.slice(0, 300));
+  const bodies = new Map<string, Body[]>();
+  parentPort!.on("message", async ({ file, index, id = fromStart, records }: Request) => {
+    let failure: string | undefined;
+    asked.fill(0);
+    try {
+      if (!bodies.has(file)) {
+        bodies.set(file, (collected = []));
+        await files[file]();
       }
+      on = id;
+      if (index !== undefined) await bodies.get(file)![index]();
+    } catch (problem) {
+      failure = String(problem).slice(0, 200);
     }
-  }
-  writeFileSync(output, JSON.stringify(coverage));
-  process.exit(0);
+    on = fromStart;
+    const reached = records ? [...asked.keys()].filter((each) => asked[each]) : undefined;
+    parentPort!.postMessage({ failure, count: bodies.get(file)!.length, reached } satisfies Reply);
+  });
 }
