@@ -127,11 +127,12 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
     );
     return t.any([t.not(isOwn(t, object)), objects.isKind(object, ({ kind }) => kind === "noalias"), isKept]);
   };
-  for (const { id, name } of target.unsureObjects) {
+  for (const { id, name, kind } of target.unsureObjects) {
     const reason = `it is unclear which of the source's objects ${name} stands for`;
     const isSeen = t.any([target.memory.isLetOut(id), ...target.calls.map(({ view }) => view?.reaches(id) ?? t.false)]);
     if (source.memory.objects.known.filter(({ kind }) => kind === "stack" || kind === "heap").length > 1)
-      source.world.doubts.push({ kind: "machine", when: isSeen, reason });
+      // Whether a heap allocation fails goes with its partner, and shows even if nobody sees the object.
+      source.world.doubts.push({ kind: "machine", when: kind === "heap" ? t.true : isSeen, reason });
   }
   checkAddedAccesses(source.memory, target.memory);
   if (source.memory.addressesMatter || target.memory.addressesMatter)
