@@ -4,8 +4,8 @@
 // survivor the allowance again, for tests that it has not met yet.
 import { globSync } from "tinyglobby";
 import { bundleMutants } from "./mutation/bundle";
-import { digest, measuredTests, type Test } from "./mutation/coverage";
-import { Journal } from "./mutation/journal";
+import { measuredTests, type Test } from "./mutation/coverage";
+import { digest, Journal } from "./mutation/journal";
 import { cpuMs, TestThread } from "./mutation/thread";
 
 interface Fate {

@@ -2,14 +2,19 @@ import { build, type Plugin } from "esbuild";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import ts from "typescript";
 import { instrument, type Mutation } from "./instrument";
 
 /** Writes one script that holds the given modules, the runner, and every mutant of the subjects. */
 export async function bundleMutants(subjects: string[], modules: string[], outfile: string): Promise<Mutation[]> {
   const mutations: Mutation[] = [];
-  const instrumented = new Map(
-    subjects.map((file) => [resolve(file), instrument(file, readFileSync(file, "utf8"), mutations)]),
-  );
+  const program = ts.createProgram(subjects, {
+    strict: true,
+    target: ts.ScriptTarget.ESNext,
+    module: ts.ModuleKind.Preserve,
+    types: [],
+  });
+  const instrumented = new Map(subjects.map((file) => [resolve(file), instrument(program, file, mutations)]));
   const runner = resolve("fuzz/mutation/runner.ts");
   const plugin: Plugin = {
     name: "mutants",

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { Journal } from "./journal";
+import { digest, Journal } from "./journal";
 import type { TestThread } from "./thread";
 
 /** A test by its file and place, with what it costs and the mutants that would make a difference in it. */
@@ -17,8 +16,6 @@ interface MeasuredFile {
   readonly key: string;
   readonly tests: readonly { index: number; ms: number; reached: number[] }[];
 }
-
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
 
 async function measure(thread: TestThread, file: string): Promise<MeasuredFile["tests"]> {
   const { count, failure } = await thread.run({ file });

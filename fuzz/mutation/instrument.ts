@@ -1,11 +1,12 @@
 import ts from "typescript";
+import { digest } from "./journal";
 
 /**
  * One small change to the source. All are compiled in at once, and `mutant(id)` says which is on. It is asked only
  * where the change would make a difference, so a test that never asks cannot notice it.
  */
 export interface Mutation {
-  /** Stays the same while other lines change. */
+  /** Changes with the text of the file. */
   readonly key: string;
   readonly file: string;
   readonly line: number;
@@ -29,14 +30,18 @@ const boundaries = new Map([
 ]);
 
 /** Gives the text with a switch at each place that can be mutated, and adds those places to `mutations`. */
-export function instrument(file: string, text: string, mutations: Mutation[]): string {
-  const source = ts.createSourceFile(file, text, ts.ScriptTarget.Latest, true);
+export function instrument(program: ts.Program, file: string, mutations: Mutation[]): string {
+  const [source, checker] = [program.getSourceFile(file)!, program.getTypeChecker()];
+  const { text } = source;
+  const version = digest(file + text);
+  /** In `applies && result`, the result is no condition. */
+  const isResult = (node: ts.Node): boolean => (checker.getTypeAtLocation(node).flags & ts.TypeFlags.Object) !== 0;
   const brief = (node: ts.Node): string => node.getText().replace(/\s+/g, " ").slice(0, 90);
   const repeats = new Map<string, number>();
   function switchFor(node: ts.Node, change: string): string {
     const line = source.getLineAndCharacterOfPosition(node.getStart()).line + 1;
     repeats.set(change, (repeats.get(change) ?? 0) + 1);
-    return `mutant(${mutations.push({ key: `${file} ${change} ${repeats.get(change)}`, file, line, change }) - 1})`;
+    return `mutant(${mutations.push({ key: `${version} ${change} ${repeats.get(change)}`, file, line, change }) - 1})`;
   }
 
   function copy(node: ts.Node): string {
@@ -51,7 +56,7 @@ export function instrument(file: string, text: string, mutations: Mutation[]): s
   function binary(node: ts.BinaryExpression): string {
     const { kind } = node.operatorToken;
     const [left, right, operator] = [mutated(node.left), mutated(node.right), node.operatorToken.getText()];
-    if (kind === SyntaxKind.AmpersandAmpersandToken)
+    if (kind === SyntaxKind.AmpersandAmpersandToken && !isResult(node.right))
       return `(${left} && ((held = ${right}) || ${switchFor(node.right, `take as true: ${brief(node.right)}`)} || held))`;
     if (kind === SyntaxKind.BarBarToken)
       return `(${left} || ((held = ${right}) && !${switchFor(node.right, `take as false: ${brief(node.right)}`)} && held))`;

@@ -1,4 +1,7 @@
+import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
+
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
 
 /** Records that outlast a run, one on each line of a file. A later one replaces an earlier one with its key. */
 export class Journal<T extends { readonly key: string }> {
