@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { decideAbstractly, opaqueOf } from "../../../src/smt/float/abstraction";
+import { expandListed } from "../../../src/smt/float/abstraction/listed";
+import { relations } from "../../../src/smt/float/abstraction/relations";
+import { Shrunk } from "../../../src/smt/float/abstraction/shrink";
+import { solve } from "../../../src/smt/solve";
+import { Terms } from "../../../src/smt/terms";
+import { format } from "../../support/floats";
+import { assertEqual, instance } from "../../support/variations";
+
+const clock = { deadline: Infinity };
+
+test("a true formula has a solution", async () => {
+  const t = new Terms();
+  expect((await decideAbstractly(t, t.true, clock))?.status).toBe("sat");
+});
+
+test("a function is only known to agree with itself where all its arguments do", async () => {
+  const t = new Terms();
+  const f = t.float(format(3, 4));
+  const [a, b, c, d] = ["a", "b", "c", "d"].map((name) => t.variable(name, f.width));
+  const results = [
+    [a, b],
+    [c, d],
+    [a, d],
+  ].map((args) => t.apply("g", f.width, args));
+  // The product keeps the first abstract solution from being a real one.
+  const formula = t.all([
+    t.ule(a, c),
+    t.ule(c, a),
+    t.ne(results[0], results[1]),
+    f.eq(f.mul(results[1], results[0]), f.bits(0x5bn)),
+    f.lt(f.integer(2n), results[2]),
+  ]);
+  expect((await decideAbstractly(t, formula, clock))?.status).not.toBe("unsat");
+});
+
+test.each(["(f.eq a -0.0)", "(or (f.eq a 1.0) (f.eq a b))", "(or (f.eq (f.abs a) 1.0) (f.eq (f.abs a) 2.0))"])(
+  "going through the values that %s lists keeps its meaning",
+  (example) => {
+    const { t, term } = instance(example, { width: 1, f: format(2, 2), g: format(2, 2) })!;
+    assertEqual(expandListed(t, term), term);
+  },
+);
+
+test("no relation confuses formats", () => {
+  const formats = [format(2, 1), format(2, 2), format(3, 1)];
+  const t = new Terms(false);
+  const conversions = (name) =>
+    formats.flatMap((from) => {
+      const [operand, f] = [t.variable(name, t.float(from).width), t.float(from)];
+      return [f.sqrt(operand), ...formats.map((to) => t.float(to).convert(operand, from))];
+    });
+  const [firsts, seconds] = ["a", "b"].map((name) => conversions(name).map((term) => opaqueOf(t, term, term)));
+  for (const x of firsts)
+    for (const y of seconds) assertEqual(t.all(relations.flatMap(({ state }) => state(x, y))), t.true);
+});
+
+test.each([1, 2, 3, 4, 7, 8])("shrinking leaves room for %i values above and between constants", async (count) => {
+  const t = new Terms(false);
+  const constant = (value) => t.constant(value, 16);
+  const rising = (terms) => t.all(terms.slice(1).map((next, i) => t.ult(terms[i], next)));
+  const values = Array.from({ length: count }, () => t.variable("a", 16));
+  for (const formula of [rising([constant(0n), ...values]), rising([constant(0n), ...values, constant(999n)])]) {
+    const answer = await solve(
+      { t, formula: new Shrunk(t, formula).formula },
+      { ...clock, engines: ["diagrams", "sat"] },
+    );
+    expect(answer.status).toBe("sat");
+  }
+});
