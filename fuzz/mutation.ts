@@ -20,7 +20,7 @@ const subjects = globSync(
 ).sort();
 const testFiles = globSync([
   "test/{semantics,check,smt/rewrite,smt/abstraction}/*.test.ts",
-  "test/smt/{terms,simplified,float/{abstraction,random,reductions}}.test.ts",
+  "test/smt/{terms,simplified,float/{abstraction,edges,random,reductions}}.test.ts",
 ]).sort();
 const [folder, library] = ["./dist/fuzz/mutation", "src/index.ts"];
 const bundle = `${folder}/mutants.mjs`;

@@ -162,7 +162,7 @@ describe("a function", () => {
     gives(
       "has a copy that is as large as its type",
       "i8 0",
-      "%v = load i16, ptr %p | %r = add i8 0, 0",
+      "%v = load i16, ptr %p, align 1 | %r = add i8 0, 0",
       "ptr byval(i16) %p",
     ),
     change("keeps noalias on its result", "proved", "noalias ptr ()", "%r = call ptr @id(ptr null) | ret ptr %r"),
