@@ -4,7 +4,7 @@ import { typeName } from "../ir/types";
 import type { Term } from "../smt/term";
 import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
 import { isLibraryFunction } from "./library";
-import { callAllocator, restoreStack } from "./memory/allocation";
+import { callAllocator, freesOwnMemory, mayHaveAllocated, restoreStack } from "./memory/allocation";
 import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
 import { accessesOf, anyEffects, permits, permitsEffects } from "./memory/claims";
@@ -78,6 +78,10 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
     if (pure && call.attributes.speculatable) return t.false;
     const does = t.apply(`${family} ${verb}`, 1, [key]);
     if (!call.attributes[promise] && !caller[promise]) return does;
+    if (promise === "nofree" && !call.attributes.nofree && mayHaveAllocated(machine, record)) {
+      site.disputedUb(does, freesOwnMemory);
+      return does;
+    }
     site.ub(does, `${promise}: ${name} ${verb}`);
     return t.false;
   };
@@ -134,6 +138,12 @@ function noteDoubts(site: Site, call: Call, { name, shape, pure, effects, view }
   }
   if (side === "target" && source.callKinds.get(shape)?.some((each) => addsFlagOnArguments(each.site, site)))
     site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
+  const claimsLess = (other: CallRecord): boolean =>
+    (other.site.operation.operandAttributes ?? []).some(
+      (each, i) => !permits(each.access, operandAttributes[i]?.access ?? "readwrite"),
+    );
+  if (side === "target" && source.callKinds.get(shape)?.some(claimsLess))
+    site.doubt("machine", `the target leaves out what the source knows of the arguments of ${name}`);
   if (side === "source" && call.tail && view?.seesStack())
     site.doubt("machine", `${name} may be unable to reach the stack, since it is a tail call`);
   if (side === "source" && [resultAttributes, ...operandAttributes].some((each) => each?.noalias)) {

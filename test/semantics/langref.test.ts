@@ -182,3 +182,50 @@ describe("calls", () => {
     ["an older gather's alignment of 0 is its lanes'", "refuted", pair("void (<1 x ptr> %p)", gather(1), gather(0))],
   ]);
 });
+
+describe("objects", () => {
+  const cast = (space: number) =>
+    `%q = addrspacecast ptr %p to ptr addrspace(${space}) | %v = load i8, ptr addrspace(${space}) %q | ret i8 %v`;
+  const load = "%v = load i8, ptr %p | ret i8 %v";
+  const [start, end] = ["start", "end"].map((op) => (name: string) => `call void @llvm.lifetime.${op}(ptr %${name})`);
+  const compare = (...markers: string[]) =>
+    ["%a = alloca i8 | %b = alloca i8", ...markers, "%r = icmp eq ptr %a, %b | ret i1 %r"].join(" | ");
+  const apart = compare(start("a"), end("a"), start("b"));
+  const aliased = (linkage: string) =>
+    pair("ptr ()", "ret ptr @a", "ret ptr @g", `@g = ${linkage} global i8 0 | @a = alias i8, ptr @g`);
+  const afterCall = (made: string, last: string) =>
+    `%p = call nonnull ptr ${made} | store i8 0, ptr %p | ${last} | ret i8 0`;
+  const [pass, free] = ["call void @f(ptr %p)", "call void @free(ptr %p)"];
+  const passes = (attributes: string) => `call void @f(ptr ${attributes} %p) | ret void`;
+  const captures = (before: string, after: string) => pair("void (ptr %p)", passes(before), passes(after));
+  const keeps = (attributes: string, result: string) =>
+    `%a = alloca i8 | store i8 1, ptr %a | call void @f(ptr ${attributes} %a) | %v = load i8, ptr %a | ret i8 ${result}`;
+  const moves = (name: string) => `call ptr @${name}(ptr %p, ptr %p, i64 1) | ret void`;
+  verdicts([
+    ["a cast to another space may stay", "proved", same("i8 (ptr %p)", cast(3))],
+    ["but not come, since the object may not be there", "unknown", pair("i8 (ptr %p)", load, cast(3))],
+    ["lives that are apart may share an address", "unsupported", pair("i1 ()", compare(), apart)],
+    ["as they might before", "proved", same("i1 ()", apart)],
+    ["an alias", "proved", aliased("")],
+    ["of a replaceable global", "unsupported", aliased("weak")],
+    [
+      "a byval copy is the caller's",
+      "unknown",
+      pair(["i8 (ptr byval(i8) %p)", "i8 (ptr byval(i8) %p) memory(none)"], load, load),
+    ],
+    ["nofree may free its own", "unknown", pair("i8 () nofree", afterCall("@g()", free), "call ptr @g() | ret i8 1")],
+    [
+      "also through a callee",
+      "unknown",
+      pair("i8 () nofree", afterCall("@malloc(i64 1)", pass), afterCall("@malloc(i64 1)", `${pass} | load i8, ptr %p`)),
+    ],
+    ["which may stay", "proved", same("i8 () nofree", afterCall("@g()", pass))],
+    ["C's memcpy onto itself", "unknown", pair("void (ptr %p)", moves("memmove"), moves("memcpy"))],
+    ["captures may grow", "proved", captures("captures(address_is_null)", "captures(address, read_provenance)")],
+    ["to all", "proved", captures("", "captures(address, provenance)")],
+    ["but not shrink", "refuted", captures("captures(address, provenance)", "captures(address, read_provenance)")],
+    ["nor move to the result", "refuted", captures("captures(address)", "captures(ret: address)")],
+    ["readonly may protect an alloca", "unknown", pair("i8 ()", keeps("readonly", "%v"), keeps("readonly", "1"))],
+    ["even if the target omits it", "unknown", pair("i8 ()", keeps("readonly captures(none)", "%v"), keeps("", "%v"))],
+  ]);
+});

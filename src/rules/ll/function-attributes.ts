@@ -30,7 +30,7 @@ const hints = new Set(
 
 const omitted = new Map<string, OmissionKind>([
   ["norecurse", "inert"],
-  ["nocallback", "inert"],
+  ["nocallback", "shared"],
   ["mustprogress", "inert"],
   ["nocreateundeforpoison", "shared"],
   ["allockind", "shared"],
@@ -142,7 +142,7 @@ function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): Func
   const memory = { argument: at("argmem"), inaccessible: hidden.reduce(either), other: either(at(""), at("errnomem")) };
   // `errno` and the target's memory are folded into other places, which then promise less than was written.
   const isExact = at("errnomem") === at("") && new Set(hidden).size === 1;
-  return { memory, ...(!isExact && scope.omitAttribute("inert", syntax, holder)) };
+  return { memory, ...(!isExact && scope.omitAttribute("shared", syntax, holder)) };
 }
 
 const handlings: readonly DenormalHandling[] = ["ieee", "preserve-sign", "positive-zero", "dynamic"];

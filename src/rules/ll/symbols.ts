@@ -17,16 +17,22 @@ const mayShareAddress = ["unnamed_addr", "weak", "linkonce", "common", "extern_w
 
 const pinning = ["linkonce_odr", "weak_odr", "available_externally", "section"];
 
-/** The module's flag lets the loader replace whatever is not local to the shared object. */
-const isInterposable = (module: Module, attributes: readonly AttributeSyntax[]): boolean =>
-  !named(attributes, "dso_local", "private", "internal", "hidden", "protected") &&
-  (module.outer ?? module).allowsInterposition;
+/** A flag of the module lets the loader replace whatever is not local to the shared object. */
+function isReplaceable(module: Module, attributes: readonly AttributeSyntax[]): boolean {
+  const isLocal = named(attributes, "dso_local", "private", "internal", "hidden", "protected");
+  return !!named(attributes, ...replaceable) || (!isLocal && (module.outer ?? module).allowsInterposition);
+}
 
 /** What a name that starts with `@` stands for. */
 type ModuleSymbol =
   | { readonly kind: "function"; readonly space: number; readonly syntax: HeaderSyntax }
   | { readonly kind: "variable"; readonly space: number; readonly syntax: VariableSyntax }
   | { readonly kind: "alias"; readonly value: Value; readonly globals: ReadonlySet<string> };
+
+function wordsOf(symbol: ModuleSymbol): readonly AttributeSyntax[] {
+  if (symbol.kind === "alias") return [];
+  return symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
+}
 
 function spaceOf(module: Module, attributes: readonly AttributeSyntax[], otherwise: number): number {
   const space = named(attributes, "addrspace");
@@ -46,10 +52,13 @@ export const readSymbol = readOnce((entity, module): ModuleSymbol => {
     return { kind: "variable", space: spaceOf(module, attributes, 0), syntax };
   }
   if (keyword.image === "ifunc") module.unsupported("'ifunc'", keyword);
-  if (named(attributes, ...replaceable)) module.unsupported("an alias that the linker may replace", keyword);
   const scope = new Scope(module);
   const type = syntax.pointerType === undefined ? pointer(0) : readType(module, syntax.pointerType);
   const aliasee = readConstant(scope, value!, type);
+  // It stays with this module's definition, even where another takes the aliasee's name.
+  const aliased = [...scope.globals].flatMap((name) => module.find("@", name) ?? []).map(readSymbol);
+  if ([attributes, ...aliased.map(wordsOf)].some((each) => isReplaceable(module, each)))
+    module.unsupported("an alias that the linker may replace, or whose aliasee it may", keyword);
   // An alias is replaced by its value, which must not grow with each link of a chain.
   if (
     aliasee.kind === "expression" &&
@@ -69,8 +78,7 @@ interface ReadGlobal {
 export const readGlobal = readOnce((entity, module): ReadGlobal => {
   const symbol = readSymbol(entity);
   if (symbol.kind === "alias") return illFormed(`@${entity.name} is an alias`, placeOf(entity));
-  const attributes =
-    symbol.kind === "variable" ? symbol.syntax.attributes : [...symbol.syntax.leading, ...symbol.syntax.trailing];
+  const attributes = wordsOf(symbol);
   const align = named(symbol.kind === "variable" ? attributes : symbol.syntax.trailing, "align");
   const absolute = symbol.syntax.attachments.find(({ name }) => name.image === "!absolute_symbol");
   if (absolute !== undefined) module.unsupported("'!absolute_symbol'", absolute.name);
@@ -93,7 +101,7 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
   const constant = keyword.image === "constant";
   const scope = new Scope(module);
   const initializer = value && readConstant(scope, value, type);
-  const final = initializer !== undefined && !named(attributes, ...replaceable) && !isInterposable(module, attributes);
+  const final = initializer !== undefined && !isReplaceable(module, attributes);
   const variable = {
     ...common,
     type,

@@ -55,7 +55,10 @@ function copy(site: Site, mayOverlap: boolean): void {
       t.ult(t.sub(to.position, from.position), length),
       t.ult(t.sub(from.position, to.position), length),
     );
-    site.ub(t.all([t.eq(to.object, from.object), t.ne(to.position, from.position), near]), "the two spans overlap");
+    const overlaps = t.and(t.eq(to.object, from.object), near);
+    site.ub(t.and(overlaps, t.ne(to.position, from.position)), "the two spans overlap");
+    // Only the intrinsic promises that a span may be copied onto itself.
+    if (site.operation.op === "call") site.disputedUb(overlaps, "memcpy is given one span twice");
   }
   const { now } = memory;
   // The copy is undef apart from the original, while its own bytes vary together as theirs did.

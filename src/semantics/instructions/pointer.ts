@@ -138,6 +138,10 @@ export const pointerInstructions: Record<string, Definition> = {
     syntax: "cast",
     signature: { result: "ptr2", operands: ["ptr"] },
     value: (_, [bits], site) => castSpace(site, bits),
+    poison: {
+      text: "the object has no address in that space",
+      when: (t, [bits], { type }) => t.apply(`is absent from space ${spaceOf(type)}`, 1, [objectOf(t, bits)]),
+    },
   }),
   "llvm.ptrmask": lanewise({
     syntax: "intrinsic",

@@ -3,6 +3,7 @@ import { unsupported } from "../../ir/position";
 import { typeName } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
 import type { Term } from "../../smt/term";
+import type { CallRecord } from "../call-matching";
 import type { Machine } from "../machine";
 import type { Site } from "../site";
 import type { Lane } from "../values";
@@ -100,6 +101,13 @@ function allocateOnHeap(site: Site, { zeroed }: Allocator): Lane[] {
   return [{ bits: t.ite(fails, t.zero(site.width), pointerTo(site, object)), poison: t.false }];
 }
 
+/** A `nofree` function may free what was allocated since its start, and an earlier callee may have allocated anything. */
+export const freesOwnMemory = "a nofree function frees what it may have allocated";
+
+export const mayHaveAllocated = (machine: Machine, current: CallRecord): boolean =>
+  machine.calls[0] !== current ||
+  (machine.hasMemory && machine.memory.objects.known.some(({ kind }) => kind === "heap"));
+
 function free(site: Site): Lane[] {
   const { t } = site;
   const { memory, func } = site.machine;
@@ -113,7 +121,9 @@ function free(site: Site): Lane[] {
   const isValid = t.all([isHeap, memory.isAlive(object), t.isZero(memory.objects.offset(pointer))]);
   site.ub(t.and(frees, t.not(isValid)), "the pointer is not the start of a live heap object");
   const isOwnHeap = memory.objects.isKind(object, ({ kind }) => kind === "heap");
-  if (func.attributes.nofree) site.ub(t.and(frees, t.not(isOwnHeap)), "nofree: the function frees memory");
+  const breaksPromise = func.attributes.nofree ? t.and(frees, t.not(isOwnHeap)) : t.false;
+  if (site.machine.calls.length > 0) site.disputedUb(breaksPromise, freesOwnMemory);
+  else site.ub(breaksPromise, "nofree: the function frees memory");
   checkPassing(site, object, "write", false);
   memory.setAlive(object, false, t.and(site.reached, frees), object);
   return [];

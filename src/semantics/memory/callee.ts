@@ -29,6 +29,7 @@ export class CalleeView {
     this.passed = site.operands.flatMap((operand, i) => {
       const { access, captures, byval } = site.operation.operandAttributes?.[i] ?? {};
       const objects = memory.objectsIn(site, operand);
+      if (!byval) this.doubtReach(objects, access, captures);
       if (byval) checkPassing(site, objects[0], "read", false);
       return (byval ? [] : objects).map((object) => ({
         object,
@@ -38,6 +39,17 @@ export class CalleeView {
       }));
     });
     for (const { object, access, captures } of this.passed) checkPassing(site, object, access, captures);
+  }
+
+  /** A callee is taken to read what it may write, and to keep the whole of a pointer that it may capture in any way. */
+  private doubtReach(objects: readonly Term[], access?: Access, captures?: string): void {
+    const { site } = this;
+    const isKeptWhole =
+      captures === undefined ? access !== undefined && this.effects.other !== "none" : captures !== "none";
+    const isCoarse = isKeptWhole || (access === "write" && this.moment.writes > 0);
+    if (!isCoarse || site.machine.side === "target") return;
+    const isOwnObject = site.t.any(objects.map((object) => isOwn(site.t, object)));
+    site.doubt("machine", "the attributes of an argument may keep a callee from a stack object", isOwnObject);
   }
 
   /** Where an undef argument may point into several objects, both sides must take it to reach the same one. */

@@ -24,11 +24,20 @@ type Promising = Pick<ValueAttributes, "unmodelled">;
 export const promisesNoMore = (source: Promising = {}, target: Promising = {}): boolean =>
   (target.unmodelled ?? []).every((text) => source.unmodelled?.includes(text));
 
+/** Whether one `captures` allows all that another does. */
+function mayCapture(allowed = "address, provenance", captured = "address, provenance"): boolean {
+  const wider: Record<string, string> = { address_is_null: "address", read_provenance: "provenance" };
+  return (["stored", "returned"] as const).every((use) => {
+    const words = ["", "none", ...componentsFor(use, allowed)];
+    return componentsFor(use, captured).every((word) => words.includes(word) || words.includes(wider[word]));
+  });
+}
+
 /** Whether the target says no more about what is done with a pointer than the source does. */
 export function claimsNoMore(source: ValueAttributes = {}, target: ValueAttributes = {}): boolean {
   return (
     permits(target.access, source.access ?? "readwrite") &&
-    (target.captures === undefined || target.captures === source.captures || source.captures === "none") &&
+    mayCapture(target.captures, source.captures) &&
     (!target.noalias || !!source.noalias) &&
     promisesNoMore(source, target)
   );
@@ -94,6 +103,8 @@ function checkEffects(site: Site, object: Term, access: "read" | "write", active
   );
   if (access === "write" && !permits(effects.argument, access))
     site.ub(isCopy, "memory: the function's attributes forbid writing a byval copy");
+  else if (!permits(effects.argument, access))
+    site.disputedUb(isCopy, "a byval copy is read against the memory attribute");
   const viaArgument = basedOnAny(site, object, () => true);
   const ofArgument = t.and(viaArgument, t.boolean(!permits(effects.argument, access)));
   let ofOther = t.and(t.not(viaArgument), t.boolean(!permits(effects.other, access)));
