@@ -76,11 +76,11 @@ async function decideEncoding(encoding: Encoding, task: Task, prover: Prover): P
   const { model } = outcome;
   // Staying within a bound is something that a proof needs, and not something that the target owes.
   const owed = { ...encoding, obligations: encoding.obligations.filter(({ kind }) => kind !== "bound") };
-  const doubted = doubts.flatMap(({ kind, when }) => (kind === "foresight" ? [] : [when]));
+  const doubted = doubts.flatMap(({ kind, when }) => (kind === "gap" ? [] : [when]));
   const trusted = await refine(owed, prover, { ...search, excuses: [...excuses, ...doubted] });
   if (trusted.status === "refuted" || (trusted.status === "unknown" && task.rounds)) return trusted;
   const present = doubts.filter(({ when }) => model.holds(when));
-  const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present[0] ?? doubts[0];
+  const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present.at(-1) ?? doubts[0];
   return { status: "unknown", reason: doubt.reason, doubt };
 }
 

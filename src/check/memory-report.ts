@@ -62,10 +62,11 @@ export class MemoryReport {
   }
 
   /** One sentence on a check that fails. */
-  difference({ object, bytes }: MemoryCheck): string {
+  difference({ object, bytes, leaks }: MemoryCheck): string {
     const { model, encoding } = this;
     const id = model.value(object);
-    if (!bytes) return `${this.nameOf(id, 0)} is dead or smaller in the target`;
+    if (!bytes)
+      return `${this.nameOf(id, 0)} is ${leaks ? "freed only in the source" : "dead or smaller in the target"}`;
     const base = encoding.world.plan.byOffset ? this.extentOf(id, 0).base : 0n;
     const [source, target] = [this.byte(bytes.source), this.byte(bytes.target)];
     const place = `the byte at ${this.place(id, base + model.value(bytes.position), 0)}`;

@@ -73,14 +73,14 @@ export class Foresight {
   }
 
   /** A pure call whose result counts must also be made by the target, which fixes its arguments. */
-  pureCallsAreKept(obligations: readonly Term[]): Term {
-    const { t, doubts } = this.source.world;
+  requirePureCalls(obligations: readonly Term[]): void {
+    const { world } = this.source;
+    const { t } = world;
     const pure = this.told.filter(({ call }) => call.pure);
     const terms = pure.length > 0 ? postOrder(obligations) : [];
     const counts = (choices: readonly Term[]): boolean =>
       dependsOnCallee(terms) && terms.some((term) => choices.includes(term));
     const kept = t.all(pure.map(({ call, choices }) => (counts(choices) ? this.isKept(call) : t.true)));
-    if (kept !== t.true) doubts.push({ kind: "foresight", when: t.not(kept), reason });
-    return kept;
+    world.leaveGap(t.not(kept), reason);
   }
 }

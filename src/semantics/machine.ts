@@ -8,10 +8,10 @@ import { literalLanes, symbolLanes } from "./constants";
 import { instructions } from "./instructions";
 import { pointerTo } from "./memory/allocation";
 import { checkCapture } from "./memory/claims";
+import { pointerAt } from "./memory/exposure";
 import { Memory } from "./memory/memory";
 import type { KnownObject } from "./memory/objects";
 import { objectWidth } from "./memory/pointer";
-import { pointerAt } from "./instructions/pointer";
 import { underLicences } from "./licences";
 import { Site, type Cause } from "./site";
 import { implies, initialState, type State } from "./state";
@@ -32,8 +32,6 @@ export class Machine {
   readonly ub: Term[] = [];
   /** Where the source reaches each kind of `disputedUb`. */
   readonly disputes = new Map<string, Term>();
-  /** Where the target reaches one that the source does not. That stops a proof, and refutes nothing. */
-  readonly newDisputes: Term[] = [];
   readonly calls: CallRecord[] = [];
   /** By shape, the first call with each combination of effects and flags. */
   readonly callKinds = new Map<string, CallRecord[]>();

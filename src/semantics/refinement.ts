@@ -7,7 +7,8 @@ import { requireComparable } from "./comparable";
 import { runBlocks } from "./control-flow";
 import { Foresight } from "./foresight";
 import { Machine } from "./machine";
-import { compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
+import { compareFrees, compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
+import { checkLostExposures } from "./memory/exposure";
 import { checkAddedAccesses } from "./memory/noalias";
 import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
@@ -135,9 +136,10 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
       source.world.doubts.push({ kind: "machine", when: kind === "heap" ? t.true : isSeen, reason });
   }
   checkAddedAccesses(source.memory, target.memory);
-  if (source.memory.addressesMatter || target.memory.addressesMatter)
-    [source.memory, target.memory].forEach(addOverlaps);
-  return memoryObligations(t, when, compareMemory(before, after, isVisible), "the caller");
+  checkLostExposures(source.memory, target.memory);
+  if (source.memory.addressesMatter || target.memory.addressesMatter) addOverlaps(source.memory, target.memory);
+  const checks = [...compareMemory(before, after, isVisible), ...compareFrees(source.memory, target.memory, isVisible)];
+  return memoryObligations(t, when, checks, "the caller");
 }
 
 /** Calls with effects that have the same place in their side's sequence must agree. */
@@ -202,7 +204,7 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
   const stopsAlike = before.howStopped && after.howStopped ? t.eq(before.howStopped, after.howStopped) : t.true;
   const obligations: Obligation[] = [
     ...target.ub.map((ub): Obligation => ({ kind: "ub", holds: t.not(ub) })),
-    { kind: "bound", holds: t.not(t.any([before.pastBound, after.pastBound, ...target.newDisputes])) },
+    { kind: "bound", holds: t.not(t.or(before.pastBound, after.pastBound)) },
     ...atCalls,
     { kind: "callCount", holds: t.eq(before.callCount, after.callCount) },
     { kind: "return", holds: t.and(t.eq(before.returns, after.returns), t.or(before.returns, stopsAlike)) },
@@ -212,7 +214,9 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
     }),
     ...atEnd,
   ];
-  obligations.push({ kind: "bound", holds: foresight.pureCallsAreKept(obligations.map(({ holds }) => holds)) });
+  foresight.requirePureCalls(obligations.map(({ holds }) => holds));
+  for (const { kind, when } of world.doubts)
+    if (kind === "gap") obligations.push({ kind: "bound", holds: t.not(when) });
   return {
     world,
     source,

@@ -73,8 +73,7 @@ export class Site {
       disputes.set(text, t.or(inSource, when));
       return this.doubt("machine", reason, condition);
     }
-    machine.newDisputes.push(t.and(when, t.not(inSource)));
-    this.doubt("foresight", reason, t.and(condition, t.not(inSource)));
+    this.doubt("gap", reason, t.and(condition, t.not(inSource)));
   }
 
   /** Notes a reason for poison, and gives the condition back. */

@@ -37,11 +37,13 @@ export interface Input extends Lane {
   readonly cell?: Cell;
 }
 
-/** Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can.
- * A `foresight` doubt only says why a proof failed. */
+/**
+ * Where this holds, the model is looser than LLVM, so a counterexample cannot be trusted. A proof still can. A `gap` is
+ * the reverse: the model may be too kind to the target there, so it bars a proof and takes nothing from a counterexample.
+ */
 export interface Doubt {
   readonly when: Term;
-  readonly kind: "licence" | "unmodelled" | "machine" | "bound" | "foresight";
+  readonly kind: "licence" | "unmodelled" | "machine" | "bound" | "gap";
   readonly reason: string;
   readonly at?: Position;
 }
@@ -89,6 +91,10 @@ export class World {
     return this.scalars(source.type).map(({ kind }, i) =>
       laneRefines(this.t, source.lanes[i], target.lanes[i], kind === "pointer" ? provenanceRefines : undefined),
     );
+  }
+
+  leaveGap(when: Term, reason: string): void {
+    if (when !== this.t.false) this.doubts.push({ kind: "gap", when, reason });
   }
 
   resolve(type: Type): Type {

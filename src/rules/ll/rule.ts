@@ -3,6 +3,8 @@ import { illFormed, unsupported } from "../../ir/position";
 import type { Rule } from "../../ir/rule";
 import { typeName } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
+import { anyEffects, permitsEffects } from "../../semantics/memory/claims";
+import { readDeclaration } from "./calls";
 import type { ReadFunction } from "./function";
 import type { Omission } from "./scope";
 import { setting } from "./settings";
@@ -45,6 +47,19 @@ function compareOmissions(source: readonly Omission[], { func, omissions }: Read
   return [...new Set(source.filter(({ kind }) => kind !== "inert").map(({ text }) => text))];
 }
 
+/** A call that the target adds rests on its declaration alone, so the source's module must say the same. */
+function checkSpeculation(source: ReadFunction, target: ReadFunction): void {
+  for (const { call, at } of instructionsOf(target.func)) {
+    if (!call?.attributes.speculatable || call.callee.kind !== "global") continue;
+    const { name } = call.callee;
+    const [before, after] = [source, target].map(({ module }) => module.find("@", name));
+    if (before === after || name.startsWith("llvm.")) continue;
+    const known = before && readDeclaration(before)?.attributes;
+    if (!known?.speculatable || !permitsEffects(call.attributes.memory ?? anyEffects, known.memory ?? anyEffects))
+      unsupported(`@${name} is speculatable only as the target declares it`, at);
+  }
+}
+
 /** A pass may inline a function that the module defines, or draw on its body. Calls are known only by attributes. */
 function bodiesInPlay(source: ReadFunction, target: ReadFunction): string[] {
   const [before, after] = [source, target].map(({ func }) => {
@@ -70,6 +85,7 @@ export function makeRule(
   const refuse = author === "person" ? illFormed : unsupported;
   if (before !== after) refuse(`the source is ${before}, but the target is ${after}`, target.func.at);
   const ignored = compareOmissions(source.omissions, target);
+  checkSpeculation(source, target);
   if (author === "pass") ignored.push(...bodiesInPlay(source, target));
   const { layout = sharedLayout(source, target), triple = setting(source.module, "triple") } = run;
   return {

@@ -40,7 +40,7 @@ export function fill(site: Site): void {
   const byte = dataByte(site.t, { bits: site.t.resize(bits, 8), poison });
   // Each byte reads an undef value for itself.
   const byteAt = (): Lane => site.world.choices.readAgain([byte], site.label)?.[0] ?? byte;
-  site.machine.memory.write(spanPointer(site, 0, span), span.length, byteAt);
+  site.machine.memory.write(spanPointer(site, 0, span), span.length, { byteAt, isNumber: () => site.t.true });
 }
 
 function copy(site: Site, mayOverlap: boolean): void {
@@ -63,10 +63,12 @@ function copy(site: Site, mayOverlap: boolean): void {
   const { now } = memory;
   // The copy is undef apart from the original, while its own bytes vary together as theirs did.
   const reads = new Map<Term, Term>();
-  memory.write(destination, span.length, (offset) => {
+  const byteAt = (offset: Term): Lane => {
     const byte = memory.byteAt(site, advance(t, from, offset), now);
     return site.world.choices.readAgain([byte], site.label, "open", reads)?.[0] ?? byte;
-  });
+  };
+  const isNumber = (offset: Term): Term => memory.contents.holdsNumber(t, advance(t, from, offset), now.writes);
+  memory.write(destination, span.length, { byteAt, isNumber });
 }
 
 export const copyApart = (site: Site): void => copy(site, false);
@@ -79,7 +81,7 @@ function lifetime(site: Site, starts: boolean): void {
   if (poison === t.true) return;
   const pointer = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
   memory.setAlive(pointer.object, starts, site.reached);
-  if (starts) memory.write(pointer, memory.objects.extent(pointer).size, (_, reader) => undefByte(reader));
+  if (starts) memory.write(pointer, memory.objects.extent(pointer).size, { byteAt: (_, reader) => undefByte(reader) });
 }
 
 /** Calls `access` for each lane, with its pointer and the condition for the lane being on. */

@@ -2,7 +2,8 @@ import { illFormed, unsupported } from "../../ir/position";
 import { typeName } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import { checkCapture } from "../memory/claims";
-import { bitsOf, objectOf, objectWidth, pointerOf, spaceOf, withAddress } from "../memory/pointer";
+import { pointerAt } from "../memory/exposure";
+import { bitsOf, objectOf, pointerOf, spaceOf, withAddress } from "../memory/pointer";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
 import { lanewise, mapLanes, type Definition } from "./definition";
@@ -82,24 +83,15 @@ function addressAsInteger(exposes: boolean): Definition {
       const { object, address } = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
       if (!exposes) requireIndexWidth(site, address, site.width);
       memory.observeAddress(site, object);
+      const known = site.pin(object, "settled");
+      memory.addressReads.push({ when: site.reached, object: known, exposes });
       if (exposes) {
-        memory.letOut(site.pin(object, "settled"));
+        memory.letOut(known);
         checkCapture(site, object, t.true, "exposed");
       }
       return t.resize(exposes ? bitsOf(t, bits) : address, site.width);
     },
   });
-}
-
-/** Each address has one owner, which may be any object that code outside the function could know. */
-export function pointerAt(site: Site, bits: Term, space: number): Term {
-  const { t } = site;
-  const { memory } = site.machine;
-  const owner = t.apply(`owner in space ${space}`, objectWidth, [bits]);
-  const object = memory.objects.fromOutside(owner, ({ id }) => memory.isLetOut(id));
-  const isNull = memory.objects.isNullValid(space) ? t.false : t.isZero(bits);
-  memory.addressesMatter = true;
-  return t.concat(t.ite(isNull, t.zero(objectWidth), object), bits);
 }
 
 /** Inside an object the cast keeps the offset. Elsewhere it is up to the machine. */

@@ -67,6 +67,7 @@ export function allocateOnStack(site: Site): Lane[] {
   } as const;
   const object = memory.objects.addOwn(memory.objects.numberFor(operation), description, size, placedAt);
   if (markers.some(({ op }) => op.endsWith("start"))) memory.setAlive(object.id, false, t.true);
+  else memory.noteBirth(object.id, site.reached);
   doubtPairing(site, object);
   return [{ bits: pointerTo(site, object), poison: t.false }];
 }
@@ -97,6 +98,7 @@ function allocateOnHeap(site: Site, { zeroed }: Allocator): Lane[] {
   // An allocation that the target does without is taken to succeed.
   const mayFail = machine.side === "target" || world.plan.partners.has(operation);
   const fails = t.or(tooLarge, mayFail ? world.unknown(`allocation ${number} fails`, 1) : t.false);
+  machine.memory.noteBirth(object.id, t.and(site.reached, t.not(fails)));
   world.remarks.push({ when: t.and(site.reached, fails), text: `the allocation of ${name} fails` });
   return [{ bits: t.ite(fails, t.zero(site.width), pointerTo(site, object)), poison: t.false }];
 }

@@ -6,6 +6,7 @@ import type { Terms } from "../../smt/terms";
 import { regroup, requirePlainEncoding, storedBits } from "../encodings";
 import type { Site } from "../site";
 import type { Datum, Lane } from "../values";
+import { pointerFromNumber } from "./exposure";
 import { bitsOf, firstOwnObject, objectOf, objectWidth } from "./pointer";
 
 // A byte is a lane that, like a pointer, has an object number above its own bits. It is zero for plain data.
@@ -73,9 +74,16 @@ export function toBytes(site: Site, { type, lanes }: Datum): Lane[] {
   return bytes.map((byte) => byte ?? undefByte(site));
 }
 
-function partFromBytes(site: Site, type: Type, bytes: readonly Lane[]): Lane[] {
+/** What a load finds, by offset. */
+interface Found {
+  byteAt(offset: number): Lane;
+  isNumber(offset: number): Term;
+}
+
+function partFromBytes(site: Site, type: Type, start: number, found: Found): Lane[] {
   const { t } = site;
   const { layout } = site.world;
+  const bytes = Array.from({ length: layout.storeSize(type) }, (_, i) => found.byteAt(start + i));
   const scalar = scalarOf(type);
   requirePlainEncoding(scalar);
   const [width, size] = [layout.bits(scalar), layout.bits(type)];
@@ -96,18 +104,15 @@ function partFromBytes(site: Site, type: Type, bytes: readonly Lane[]): Lane[] {
   const lanes = regroup(t, data, width, layout.bigEndian);
   if (scalar.kind !== "pointer") return lanes;
   return lanes.map(({ bits, poison }, i) => {
-    const own = bytes.slice((i * width) / 8, ((i + 1) * width) / 8);
+    const first = (i * width) / 8;
+    const own = bytes.slice(first, first + width / 8);
     const object = objectOf(t, own[0].bits);
-    return { bits: t.concat(t.ite(allHave(object, own), object, t.zero(objectWidth)), bits), poison };
+    const pointer = t.concat(t.ite(allHave(object, own), object, t.zero(objectWidth)), bits);
+    const isNumber = t.any(own.map((_, byte) => found.isNumber(start + first + byte)));
+    return { bits: pointerFromNumber(site, pointer, scalar.space, isNumber), poison };
   });
 }
 
-export function fromBytes(site: Site, type: Type, byteAt: (offset: number) => Lane): Lane[] {
-  return [...partsOf(site, type)].flatMap(([part, offset]) =>
-    partFromBytes(
-      site,
-      part,
-      Array.from({ length: site.world.layout.storeSize(part) }, (_, i) => byteAt(offset + i)),
-    ),
-  );
+export function fromBytes(site: Site, type: Type, found: Found): Lane[] {
+  return [...partsOf(site, type)].flatMap(([part, offset]) => partFromBytes(site, part, offset, found));
 }

@@ -90,8 +90,8 @@ export class CalleeView {
     return this.memory.objects.fromOutside(raw, isKnown);
   };
 
-  /** Lets the callee keep its arguments, and write and free whatever it can reach. */
-  takeEffect(key: Term, frees: Term): void {
+  /** Lets the callee keep its arguments, and write whatever it can reach. */
+  takeEffect(key: Term): void {
     const { site, memory, effects } = this;
     const { t, reached: when } = site;
     for (const { object, captures } of this.passed) if (captures) memory.letOut(object);
@@ -103,14 +103,30 @@ export class CalleeView {
           foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
       });
     }
-    if (frees === t.false) return;
-    // The heap's own records count as inaccessible memory, so even a callee that cannot write an object may free it.
-    const isFixed = (object: Term): Term =>
-      memory.objects.isKind(object, ({ kind }) => kind !== "heap" && kind !== "noalias");
-    const isKnown = (object: Term): Term =>
-      t.any([t.not(isOwn(t, object)), memory.isLetOut(object, this.moment), this.reaches(object)]);
-    const affects = (object: Term): Term =>
-      t.all([t.not(isFixed(object)), isKnown(object), t.apply("is freed by call", 1, [t.concat(key, object)])]);
-    memory.lives.push({ when: t.and(when, frees), alive: false, affects });
+  }
+
+  /**
+   * Lets the callee free `any` object that it can know of, the function's `own` heap objects, or those that it has
+   * `shared` with another thread, which frees them on its behalf.
+   */
+  free(key: Term, { any, own, shared }: { any: Term; own: boolean; shared: Term }): void {
+    const { site, memory } = this;
+    const { t } = site;
+    const { objects, now } = memory;
+    if (any === t.false && shared === t.false && !own) return;
+    if (any === t.false && shared !== t.false)
+      site.doubt("machine", "a callee without nosync may have another thread free memory", shared);
+    const affects = (object: Term): Term => {
+      const isFixed = objects.isKind(object, ({ kind }) => kind !== "heap" && kind !== "noalias");
+      // The heap's own records count as inaccessible memory, so even a callee that cannot write an object may free it.
+      const isShared = t.or(t.not(isOwn(t, object)), memory.isLetOut(object, now));
+      const isOwnHeap = own && any === t.false ? objects.isKind(object, ({ kind }) => kind === "heap") : t.false;
+      const mayFree = t.or(
+        t.and(t.or(any, isOwnHeap), t.or(isShared, this.reaches(object))),
+        any === t.false ? t.and(shared, isShared) : t.false,
+      );
+      return t.all([t.not(isFixed), mayFree, t.apply("is freed by call", 1, [t.concat(key, object)])]);
+    };
+    memory.lives.push({ when: site.reached, alive: false, affects });
   }
 }

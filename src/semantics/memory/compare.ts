@@ -20,6 +20,8 @@ export interface MemoryCheck {
   readonly bytes?: { readonly position: Term; readonly source: Lane; readonly target: Lane };
   /** It stands for every byte of a span, so it must hold for all values of a variable. */
   readonly probed?: boolean;
+  /** It is the object's end that the target must keep. */
+  readonly leaks?: boolean;
 }
 
 /** Longer spans are compared at one arbitrary byte. */
@@ -99,4 +101,12 @@ export function compareMemory(source: Sight, target: Sight, isVisible: (object: 
       checks.push(...compareSpan(source, target, [span.start, span.start], span.length, condition));
   }
   return checks;
+}
+
+/** A target that does not free what the source frees leaks it. */
+export function compareFrees(source: Memory, target: Memory, isVisible: (object: Term) => Term): MemoryCheck[] {
+  const { t } = source.machine.world;
+  return source.lives.flatMap(({ freed, when }) =>
+    freed ? { object: freed, holds: t.not(t.all([when, isVisible(freed), target.isAlive(freed)])), leaks: true } : [],
+  );
 }

@@ -40,10 +40,18 @@ export interface Write {
   readonly window?: Window;
   covers(location: Location): Term;
   byteAt(location: Location, site: Site): Lane;
+  /** Whether the byte that it puts there is part of a number. Absent if none is. */
+  isNumber?(location: Location): Term;
 }
 
 export function advance(t: Terms, { object, position }: Location, by: number | Term): Location {
   return { object, position: t.add(position, typeof by === "number" ? t.constant(BigInt(by), position.width) : by) };
+}
+
+/** What a span is filled with, by offset. */
+export interface ByteSource {
+  byteAt(offset: Term, site: Site): Lane;
+  isNumber?(offset: Term): Term;
 }
 
 export function spanWrite(
@@ -51,7 +59,7 @@ export function spanWrite(
   when: Term,
   start: Location,
   length: Term,
-  byteAt: (offset: Term, site: Site) => Lane,
+  { byteAt, isNumber }: ByteSource,
 ): Write {
   return {
     when,
@@ -62,6 +70,7 @@ export function spanWrite(
       return same === t.false ? same : t.and(same, t.ult(t.sub(position, start.position), length));
     },
     byteAt: ({ position }, site) => byteAt(t.sub(position, start.position), site),
+    isNumber: isNumber && (({ position }) => isNumber(t.sub(position, start.position))),
   };
 }
 
@@ -112,6 +121,17 @@ export class Contents {
       (rest, [hits, byte]) => selectLane(t, hits, byte, rest),
       oldest ?? this.initial(site, location),
     );
+  }
+
+  /** Whether the function itself has put part of a number there, within its first `count` writes. */
+  holdsNumber(t: Terms, location: Location, count = this.writes.length): Term {
+    const here = windowOf(location, 1);
+    return this.writes.slice(0, count).reduce((before, write) => {
+      if (!write.isNumber && (before === t.false || !write.span)) return before;
+      if (here && write.window && areDisjoint(here, write.window)) return before;
+      const hits = t.and(write.when, write.covers(location));
+      return hits === t.false ? before : t.ite(hits, write.isNumber?.(location) ?? t.false, before);
+    }, t.false);
   }
 
   private initial(site: Site, location: Location): Lane {

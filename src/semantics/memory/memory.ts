@@ -7,7 +7,7 @@ import type { Site } from "../site";
 import { poisonIf, type Datum, type Lane } from "../values";
 import { accessSize, fromBytes, toBytes } from "./bytes";
 import { checkAccessClaims, checkCapture } from "./claims";
-import { advance, Contents, pick, spanWrite, type Location } from "./contents";
+import { advance, Contents, pick, spanWrite, type ByteSource, type Location } from "./contents";
 import type { MemoryAccess } from "./noalias";
 import { isInFrame, Objects, type KnownObject } from "./objects";
 import { isAligned, isOwn, objectOf, pointerOf, spaceOf, type Pointer } from "./pointer";
@@ -36,6 +36,10 @@ export class Memory {
   readonly contents: Contents;
   readonly lives: LifeEvent[] = [];
   readonly accesses: MemoryAccess[] = [];
+  /** Each object whose address is made a number, and whether that also exposes the object. */
+  readonly addressReads: { readonly when: Term; readonly object: Term; readonly exposes: boolean }[] = [];
+  /** Each object of its own as it comes to life. */
+  readonly births: { readonly when: Term; readonly object: Term; readonly moment: Moment }[] = [];
   /** Set once the result may depend on where objects lie. */
   addressesMatter = false;
   private readonly escapes: { readonly when: Term; readonly object: Term }[] = [];
@@ -84,6 +88,11 @@ export class Memory {
 
   setAlive(object: Term, alive: boolean, when: Term, freed?: Term): void {
     this.lives.push({ when, alive, freed, affects: (other) => this.t.eq(other, object) });
+    if (alive) this.noteBirth(object, when);
+  }
+
+  noteBirth(object: Term, when: Term): void {
+    this.births.push({ when, object, moment: this.now });
   }
 
   isWritable(object: Term): Term {
@@ -187,7 +196,11 @@ export class Memory {
   load(site: Site, pointer: Pointer, type: Type, active = this.t.true): readonly Lane[] {
     this.checkAccess(site, pointer, this.sizeTerm(site, type), "read", active);
     const start = this.locate(pointer);
-    const lanes = fromBytes(site, type, (offset) => this.byteAt(site, advance(this.t, start, offset)));
+    const at = (offset: number): Location => advance(this.t, start, offset);
+    const lanes = fromBytes(site, type, {
+      byteAt: (offset) => this.byteAt(site, at(offset)),
+      isNumber: (offset) => this.contents.holdsNumber(this.t, at(offset)),
+    });
     return site.world.choices.readAgain(lanes, site.label) ?? lanes;
   }
 
@@ -196,7 +209,12 @@ export class Memory {
     const length = this.sizeTerm(site, value.type);
     this.checkAccess(site, pointer, length, "write", active);
     const bytes = toBytes(site, value);
-    if (bytes.length > 0) this.write(pointer, length, (offset) => pick(t, bytes, offset), active);
+    const hasNumbers = site.world.scalars(value.type).some(({ kind }) => kind !== "pointer");
+    const source = {
+      byteAt: (offset: Term) => pick(t, bytes, offset),
+      isNumber: hasNumbers ? () => t.true : undefined,
+    };
+    if (bytes.length > 0) this.write(pointer, length, source, active);
     for (const object of this.objectsIn(site, value)) {
       this.letOut(object, t.and(site.reached, active));
       checkCapture(site, object, t.and(active, t.not(isOwn(t, pointer.object))), "stored");
@@ -208,12 +226,11 @@ export class Memory {
     }
   }
 
-  write(pointer: Pointer, length: Term, byteAt: (offset: Term, site: Site) => Lane, active = this.t.true): void {
+  write(pointer: Pointer, length: Term, source: ByteSource, active = this.t.true): void {
     const { t } = this;
     const start = this.locate(pointer);
-    this.contents.writes.push(
-      spanWrite(t, t.and(this.machine.state.reached, active), start, t.resize(length, start.position.width), byteAt),
-    );
+    const when = t.and(this.machine.state.reached, active);
+    this.contents.writes.push(spanWrite(t, when, start, t.resize(length, start.position.width), source));
   }
 
   /** The objects of the pointers in a value. */

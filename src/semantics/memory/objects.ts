@@ -83,6 +83,8 @@ export class Objects {
       ? (global.align ?? (isSized ? world.layout.ofGlobal(type, !!final && !global.pinned) : 1))
       : world.layout.ofFunction(global.align);
     const base = this.placement(id, space, align);
+    if (isSized && world.layout.stride(type) >= 2 ** (base.width - 1))
+      unsupported(`@${name} is larger than half of its address space`);
     const declared = t.constant(BigInt(isSized ? world.layout.stride(type) : type ? 0 : 1), base.width);
     // The definition that the linker supplies may be larger than its declaration.
     const size = final ? declared : world.unknown(`size of @${name}`, base.width);

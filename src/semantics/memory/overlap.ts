@@ -10,39 +10,75 @@ export function overlap(t: Terms, a: Extent, b: Extent): Term {
   return t.or(startsIn(a, b), startsIn(b, a));
 }
 
-function areApart(a: KnownObject, b: KnownObject): boolean {
-  const mayMerge = a.global && b.global && (a.global.mergeable || b.global.mergeable);
-  return a.space === b.space && !(a.transient && b.transient) && !mayMerge;
+/** An object with a place. Only one that is `known` can be the function's own. */
+interface Placed extends Extent {
+  readonly object: Term;
+  readonly space: number;
+  readonly known?: KnownObject;
 }
 
+function placedIn({ objects }: Memory): Placed[] {
+  const known = objects.known.flatMap((each) =>
+    each.extent ? { ...each.extent, object: each.id, space: each.space, known: each } : [],
+  );
+  return [...known, ...objects.unknown.values()];
+}
+
+/** An object that is not named counts only if it is none of those that are. */
+function isReal({ objects, machine }: Memory, { object, known }: Placed): Term {
+  const { t } = machine.world;
+  if (known) return t.true;
+  const isNamed = t.any([t.isZero(object), isOwn(t, object), objects.isKind(object, () => true)]);
+  return t.and(t.not(isNamed), t.apply("is alive", 1, [object]));
+}
+
+/** Whether the two are alive together at some time. If so, they are when the younger comes to life. */
+function coexist(memory: Memory, a: Placed, b: Placed): Term {
+  const { t } = memory.machine.world;
+  const isOlder = ({ known }: Placed): boolean => known?.kind !== "stack" && known?.kind !== "heap";
+  if (isOlder(a) && isOlder(b)) return t.true;
+  const bornIn = (births: Memory["births"], { object }: Placed): Term[] =>
+    births.map((birth) => t.and(birth.when, t.eq(birth.object, object)));
+  const finds = (young: Placed, old: Placed): Term[] =>
+    bornIn(isOlder(young) ? [] : memory.births, young).map((born, i) => {
+      if (born === t.false) return born;
+      const exists = isOlder(old) ? t.true : t.any(bornIn(memory.births.slice(0, i), old));
+      return t.all([born, exists, memory.isAlive(old.object, memory.births[i].moment)]);
+    });
+  return t.any([...finds(a, b), ...finds(b, a)]);
+}
+
+const mayMerge = ({ known: a }: Placed, { known: b }: Placed): boolean =>
+  !!(a?.global && b?.global && (a.global.mergeable || b.global.mergeable));
+
 /** Two live objects never share an address. These are the ways in which a model could have it otherwise. */
-export function addOverlaps(memory: Memory): void {
-  const { world } = memory.machine;
+export function addOverlaps(source: Memory, target: Memory): void {
+  const { world } = source.machine;
   const { t } = world;
-  const known = memory.objects.known.filter((each) => each.extent);
-  const unknown = [...memory.objects.unknown.values()];
-  const isOutside = (object: Term): Term =>
-    t.all([
-      t.not(t.isZero(object)),
-      t.not(isOwn(t, object)),
-      t.not(memory.objects.isKind(object, () => true)),
-      t.apply("is alive", 1, [object]),
-    ]);
-  // Once something may be freed, its addresses may be used again.
-  const reuses = memory.lives.some(({ alive }) => !alive);
-  const add = (when: Term, isSure: boolean): void => {
-    if (isSure) world.impossible.push(when);
-    else world.doubts.push({ kind: "machine", when, reason: "the difference needs two objects at one address" });
-  };
-  known.forEach((a, i) => {
-    for (const b of known.slice(0, i)) if (areApart(a, b)) add(overlap(t, a.extent!, b.extent!), true);
-    for (const b of unknown)
-      if (a.space === b.space) add(t.and(isOutside(b.object), overlap(t, a.extent!, b)), !(a.transient && reuses));
-  });
-  unknown.forEach((a, i) => {
-    for (const b of unknown.slice(0, i)) {
-      if (a.space === b.space)
-        add(t.all([t.ne(a.object, b.object), isOutside(a.object), isOutside(b.object), overlap(t, a, b)]), !reuses);
+  const isInTarget = ({ known }: Placed): boolean => !known || target.objects.known.some(({ id }) => id === known.id);
+  for (const memory of [source, target]) {
+    // An object that is not named may be made by a callee, where another was freed.
+    const reuses = memory.lives.some(({ alive }) => !alive);
+    const placed = placedIn(memory);
+    for (const [i, a] of placed.entries()) {
+      world.checkTime();
+      for (const b of placed.slice(0, i).filter((other) => other.space === a.space && !mayMerge(a, other))) {
+        const meet = t.all([t.ne(a.object, b.object), isReal(memory, a), isReal(memory, b), overlap(t, a, b)]);
+        const together = coexist(memory, a, b);
+        const clash = t.and(meet, together);
+        // The source takes the target's places, which is no use if its own objects live longer.
+        const isCopied = memory === source && target.addressesMatter && isInTarget(a) && isInTarget(b);
+        const inTarget = isCopied ? coexist(target, a, b) : t.true;
+        const reason = "the target may put two objects at one address, which the source cannot";
+        if (inTarget !== together) world.leaveGap(t.and(clash, t.not(inTarget)), reason);
+        if (a.known || !reuses || (b.known && !b.known.transient)) world.impossible.push(t.and(clash, inTarget));
+        else
+          world.doubts.push({
+            kind: "machine",
+            when: clash,
+            reason: "the difference needs two objects at one address",
+          });
+      }
     }
-  });
+  }
 }

@@ -219,7 +219,7 @@ define ptr @tgt_inbounds_lacks_nuw_refuted(ptr %p, i64 %i) {
 
 define i64 @src_address_of_an_offset_proved(ptr %p) {
   %q = getelementptr i8, ptr %p, i64 3
-  %r = ptrtoint ptr %q to i64
+  %r = ptrtoaddr ptr %q to i64
   ret i64 %r
 }
 
