@@ -33,7 +33,8 @@ export const readDeclaration = readOnce((entity, module): (Header & { omissions:
   return { ...header, attributes, omissions: scope.omissions };
 });
 
-export const isDebugCall = ({ callee }: CallSyntax): boolean => callee.at.image.startsWith("@llvm.dbg.");
+export const isDebugCall = ({ callee, type }: CallSyntax): boolean =>
+  /^@llvm\.dbg\.(?:value|declare|assign|label|addr)$/.test(callee.at.image) && type.at.image === "void";
 
 /** A call as its own text gives it, before the callee's declaration is taken into account. */
 interface Site {
@@ -122,6 +123,7 @@ function readSite(scope: Scope, syntax: CallSyntax): Site {
 /** A function needs no declaration to be called. */
 function readCallee(scope: Scope, { callee }: CallSyntax, type: Type): Value {
   const name = callee.kind === "global" ? nameOf(callee.at) : undefined;
+  if (name === "") scope.module.illFormed("a function with no name is called by its number", callee.at);
   const isDirect = name !== undefined && (name.startsWith("llvm.") || !scope.module.find("@", name));
   return isDirect ? { kind: "global", name, type } : readValue(scope, callee, type);
 }

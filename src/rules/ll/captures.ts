@@ -16,6 +16,8 @@ function captureName(name: string): string {
 interface Binding {
   readonly capture: string;
   readonly at: Position;
+  /** Whether its pattern matches any name. */
+  readonly isFree: boolean;
   /** Whether the lines themselves define the value or block that it stands for. */
   isLocal: boolean;
   isIncoming: boolean;
@@ -28,6 +30,8 @@ export interface Surroundings {
   readonly parameters: readonly string[];
   /** Whether the first line is a signature, whose captures name the parameters. */
   readonly hasSignature: boolean;
+  /** Whether the script wrote the lines. A person's capture may stand for anything. */
+  readonly isGenerated: boolean;
   readonly typesByCapture: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -66,18 +70,21 @@ export function readWithNames<T>(
 
   for (const binding of bindings) {
     const { capture, isLocal, isIncoming } = binding;
+    if (!isLocal && !binding.isFree) unexplained(binding);
     const names = isLocal ? [freshName(capture, taken)] : namesFor(binding, capture);
     if (names.length > 1) unexplained(binding);
     binding.name = names.at(0);
     if (!binding.name && isIncoming && entryLabel === "" && /^(?:TMP|BB)\d+$/.test(capture))
       entryLabel = binding.name = freshName(capture, taken);
   }
+  if (!surroundings.isGenerated) bindings.filter(({ name }) => !name).forEach(unexplained);
   const hasOutdatedNames = bindings.some(({ name, isBlock }) => !name && !isBlock);
-  const isLeft = (name: string): boolean => !bindings.some((each) => each.name === name);
+  const used = new Set(bindings.map(({ name }) => name));
+  const isLeft = (name: string): boolean => !used.has(name);
   // The script adds a number to a name that an earlier run gave to something else.
   for (const binding of bindings.filter(({ name }) => !name)) {
     const names = namesFor(binding, binding.capture.replace(/\d+$/, ""));
-    if (names.length === 1 && isLeft(names[0])) binding.name = names[0];
+    if (names.length === 1 && isLeft(names[0])) used.add((binding.name = names[0]));
   }
 
   const open = bindings.filter(({ name }) => !name);
@@ -118,6 +125,8 @@ export function groupByCapture(names: readonly string[]): Map<string, string[]> 
 }
 
 const captures = new RegExp(capture, "g");
+/** A pattern that only names match, such as `%.*` or `v[0-9]+`. */
+const namePattern = /^%?\w*(?:\.|\[[^\]]+\])[*+]:?$/;
 const capturedLabel = new RegExp(String.raw`^\s*(?:${capture}:|\[\[\w+:\.\*:\]\])$`);
 
 export const isLabel = (text: string): boolean => literalLabel.test(text) || capturedLabel.test(text);
@@ -133,13 +142,13 @@ function splitLine({ text, at }: Line, latest: Map<string, Binding>, isSignature
     const [before, end] = [text.slice(done, match.index), match.index + whole.length];
     const after = text.slice(end, end + 3);
     const hasOwnSigil = !definesLabel && !before.endsWith("%");
-    if (/[@#!]$/.test(before) || (hasOwnSigil && pattern !== undefined && !pattern.startsWith("%"))) {
-      unexplained({ capture: name, at });
-    }
-    let binding = latest.get(name);
-    if (binding === undefined || pattern !== undefined) {
-      latest.set(name, (binding = { capture: name, at, isLocal: false, isIncoming: false, isBlock: false }));
-    }
+    const isWholeName = !/[@#!]$/.test(before) && !/^[-\w$.[]/.test(after);
+    if (isWholeName && pattern !== undefined && namePattern.test(pattern) && pattern.startsWith("%") === hasOwnSigil) {
+      const isFree = /^%?\.[*+]$/.test(pattern);
+      latest.set(name, { capture: name, at, isFree, isLocal: false, isIncoming: false, isBlock: false });
+    } else if (!isWholeName || pattern !== undefined) unexplained({ capture: name, at });
+    // One that these lines never define has its value from another function, or from FileCheck's options.
+    const binding = latest.get(name) ?? unexplained({ capture: name, at });
     const isResult = match.index <= start + 1 && after.startsWith(" =");
     const isParameter =
       isSignature &&

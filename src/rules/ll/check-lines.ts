@@ -12,6 +12,11 @@ export function incomplete(why: string, at: Position | undefined): never {
   return unsupported(`the CHECK lines do not spell out a whole function: ${why}`, at);
 }
 
+const debugLine = /^(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/;
+
+/** A comment with the captures of values that a line defines, which later lines may use. */
+const capturedValues = (pattern: string): string => `/* ${pattern.match(/\[\[\w+:%\.\*\]\]/g)?.join(" ") ?? ""} */`;
+
 /** The header and then the body, with captures left only where they stand for values, blocks and types. */
 export function targetLines(entity: Entity, expectation: Expectation): { lines: Line[]; hasSignature: boolean } {
   const { file } = placeOf(entity);
@@ -19,12 +24,14 @@ export function targetLines(entity: Entity, expectation: Expectation): { lines: 
   for (const { suffix, pattern, line, indent } of expectation.directives) {
     const at = { file, line, column: indent + 1 };
     const endsHeader = suffix === "" && joined.length === 1 && /^!.*\{$/.test(pattern);
-    if (suffix === "SAME" || (endsHeader && joined[0].text.includes(")")))
+    const givesParameters =
+      suffix === "SAME" && joined.length === 1 && !/\(./.test(joined[0].text.replace(/^[^@]*/, ""));
+    if (givesParameters || (endsHeader && joined[0].text.includes(")")))
       joined.push({ ...joined.at(-1)!, text: `${joined.pop()!.text} ${pattern}` });
     else if (endsHeader) continue;
+    else if (suffix === "SAME") incomplete("anything may come before this part of the line", at);
     else if (suffix === "LABEL" || suffix === "NEXT" || (suffix === "" && joined.length > 1 && isLabel(pattern))) {
-      if (!/^(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/.test(pattern))
-        joined.push({ text: " ".repeat(indent) + pattern, at });
+      joined.push({ text: " ".repeat(indent) + (debugLine.test(pattern) ? capturedValues(pattern) : pattern), at });
     } else incomplete("any instruction may come before this one", at);
   }
   if (joined.length === 1) incomplete("there is only a label", joined[0].at);
@@ -52,7 +59,7 @@ function targetHeader(
   const hasSignature = rest.includes(")");
   if (!hasSignature && /\(./.test(rest)) incomplete("the parameters are not all there", at);
   const replaced = (part: string): string => replaceReferences({ text: part, at }, expectation, () => attributes);
-  const leading = label.startsWith("define ") ? replaced(label.slice(0, nameStart)) : `define ${original.leading}`;
+  const leading = `define ${replaced(label.slice(0, nameStart).replace(/^define /, "")) || original.leading}`;
   if (!hasSignature) return { header: `${leading}${original.middle} ${attributes}`, hasSignature };
   const header = leading + replaced(rest.replace(/\{$/, ""));
   return { header: rest.endsWith("{") ? header : `${header} ${attributes}`, hasSignature };

@@ -6,7 +6,7 @@ import { instructionsOf } from "../../ir/walk";
 import { listed, type Listed } from "../problems";
 import { groupByCapture, readWithNames, type Line, type Surroundings } from "./captures";
 import { incomplete, targetLines } from "./check-lines";
-import { readExpectations, type Expectation } from "./directives";
+import { isGenerated, readExpectations, type Expectation } from "./directives";
 import type { Entity } from "./entities";
 import { readFunction, type ReadFunction } from "./function";
 import { Module, placeOf } from "./module";
@@ -18,12 +18,13 @@ import { strayInLayout } from "./settings";
 export function listChecks(module: Module): Listed[] {
   const expectations = readExpectations(module.text);
   const typesByCapture = groupByCapture(module.ofKind("type").map(({ name }) => name));
+  const ofModule = { typesByCapture, isGenerated: isGenerated(module.text) };
   const list = module.ofKind("define").flatMap((entity) => {
     const own = expectations.get(entity.name) ?? [undefined];
     const tags = own.length > 1 ? tagsOf(own as Expectation[]) : [];
     return own.map((expectation, index) => {
       const name = own.length > 1 ? `${entity.name} [${tags[index]}]` : entity.name;
-      return listed(name, placeOf(entity), () => readCheck(name, entity, expectation, typesByCapture));
+      return listed(name, placeOf(entity), () => readCheck(name, entity, expectation, ofModule));
     });
   });
   for (const [name, [{ directives }]] of expectations) {
@@ -45,7 +46,7 @@ function readCheck(
   name: string,
   entity: Entity,
   expectation: Expectation | undefined,
-  typesByCapture: Surroundings["typesByCapture"],
+  ofModule: Pick<Surroundings, "typesByCapture" | "isGenerated">,
 ): Entry {
   const source = readFunction(entity);
   if (expectation === undefined) unsupported(`@${entity.name} has no CHECK-LABEL, so its CHECK lines are unknown`);
@@ -55,7 +56,7 @@ function readCheck(
   const { lines, hasSignature } = targetLines(entity, expectation);
   const parameters = hasSignature ? [] : source.func.parameters.map((parameter) => parameter.name);
   try {
-    const surroundings = { parameters, hasSignature, typesByCapture };
+    const surroundings = { parameters, hasSignature, ...ofModule };
     const { target, isOutdated } = readWithNames(lines, surroundings, (texts, isOutdated) => ({
       target: readTarget(entity.source, lines, texts),
       isOutdated,

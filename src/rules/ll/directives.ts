@@ -38,7 +38,8 @@ export const isGenerated = (text: string): boolean => /^; NOTE: Assertions have 
 export const hasLabels = (text: string): boolean => /^[ \t]*;[; \t]*[\w-]+-LABEL:/m.test(text);
 export const hasDirectives = (text: string): boolean => hasLabels(text) || /^[ \t]*;[; \t]*CHECK[\w-]*:/m.test(text);
 
-const directiveLine = /^[ \t]*;[; \t]*([A-Za-z][\w-]*?)(?:-(LABEL|NEXT|SAME|NOT|DAG|EMPTY|COUNT-\d+))?:[ \t]*/;
+const directiveStart =
+  /(?<![\w-])([A-Za-z][\w-]*?)(?:-(LABEL|NEXT|SAME|NOT|DAG|EMPTY|COUNT-\d+))?(?:\{[ ,A-Z]+\})?:[ \t]*/g;
 
 /** A capture or a use of one, such as `[[X:%.*]]` or `[[X]]`. */
 export const capture = String.raw`\[\[(\$?[A-Za-z_]\w*)(?::((?:[^[\]\n]|\[[^[\]\n]*\])*))?\]\]`;
@@ -46,21 +47,27 @@ export const capture = String.raw`\[\[(\$?[A-Za-z_]\w*)(?::((?:[^[\]\n]|\[[^[\]\
 /** A reference to an attribute group or a metadata node, as it is known whether it captures or not. */
 export const referenceKey = (text: string): string => text.replace(new RegExp(`#?${capture}`), "$1");
 
-function readDirectives(text: string): Directive[] {
+/** FileCheck takes the first word of a line that is a prefix, wherever it stands. `RUN` and `COM` make a comment. */
+function readDirectives(text: string, prefixes: readonly string[]): Directive[] {
+  const known = new Set([...prefixes, "RUN", "COM"]);
   // What follows this note only keeps FileCheck from complaining.
   const [used] = text.split(/^;; NOTE: These prefixes are unused/m);
   return used.split("\n").flatMap((content, index) => {
-    const match = directiveLine.exec(content);
-    if (match === null) return [];
-    const [{ length: indent }, prefix, suffix = ""] = match;
-    return { prefix, suffix, pattern: content.slice(indent).trimEnd(), line: index + 1, indent };
+    if (!content.includes(":")) return [];
+    directiveStart.lastIndex = 0;
+    for (let match; (match = directiveStart.exec(content));) {
+      const [, prefix, suffix = ""] = match;
+      const indent = directiveStart.lastIndex;
+      if (known.has(prefix))
+        return { prefix, suffix, pattern: content.slice(indent).trimEnd(), line: index + 1, indent };
+    }
+    return [];
   });
 }
 
 /** Each RUN line. A prefix that has labels and is in none of them runs alone. */
-function readRuns(directives: readonly Directive[]): Run[] {
-  const commands = directives.filter(({ prefix }) => prefix === "RUN").map(({ pattern }) => `${pattern}\n`);
-  const runs = commands
+function readRuns(text: string): Run[] {
+  const runs = Array.from(text.matchAll(/^[ \t]*;[; \t]*RUN:(.*)/gm), ([, command]) => `${command.trim()}\n`)
     .join("")
     .replaceAll("\\\n", " ")
     .split("\n")
@@ -75,25 +82,30 @@ function readRuns(directives: readonly Directive[]): Run[] {
       };
     });
   const known = new Set(runs.flatMap(({ prefixes }) => prefixes));
-  for (const { prefix, suffix } of directives) {
-    if (suffix === "LABEL" && known.size < known.add(prefix).size) runs.push({ prefixes: [prefix] });
+  for (const [, prefix] of text.matchAll(/^[ \t]*;[; \t]*([A-Za-z][\w-]*)-LABEL:/gm)) {
+    if (known.size < known.add(prefix).size) runs.push({ prefixes: [prefix] });
   }
   return [...new Map(runs.map((run) => [JSON.stringify(run), run])).values()];
 }
 
-const groupDefinition = /^attributes (\S+) = \{(.*)\}$/;
+/** One that is cut short keeps its brace, so that it cannot pass for a whole one. */
+const groupDefinition = /^attributes (\S+) = (?:\{(?=.*\}$))?(.*?)\}?$/;
 const nodeDefinition = /^(\S+) = (?:distinct )?(!.*)$/;
 /** What follows the functions, or comes between them. */
 const outsideFunctions = /^(?:attributes |declare |Function Attrs:|[@!]|\S+ = (?:distinct )?!|\}$)/;
 
 /** The different expectations of each function, by its name. */
 export function readExpectations(text: string): Map<string, Expectation[]> {
-  const directives = readDirectives(text);
+  const runs = readRuns(text);
+  const directives = readDirectives(
+    text,
+    runs.flatMap(({ prefixes }) => prefixes),
+  );
   const byPrefix = new Map<string, Directive[]>();
   for (const directive of directives) append(byPrefix, directive.prefix, directive);
   const found = new Map<string, Expectation[]>();
   const seen = new Set<string>();
-  for (const run of readRuns(directives)) {
+  for (const run of runs) {
     const own = run.prefixes.flatMap((prefix) => byPrefix.get(prefix) ?? []).sort((a, b) => a.line - b.line);
     for (const [name, expectation] of splitAtLabels(run, own)) {
       // Runs that share a function's lines may still define its attributes or metadata differently.
@@ -101,6 +113,7 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
       const key = [
         run.layout ?? layoutOfTriple(run.triple ?? "") ?? run.triple,
         run.changesInput,
+        expectation.functionAttributes,
         expectation.directives.map(({ line }) => line),
         references.map((each) => expectation.definitions.get(each)),
       ].join();

@@ -1,5 +1,5 @@
 import type { Module } from "./module";
-import { decodeName } from "./names";
+import { decodeName, isNumbered } from "./names";
 import type { Span } from "./parse";
 
 export type EntityKind =
@@ -11,8 +11,9 @@ export type EntityKind =
   | "metadata"
   | "datalayout"
   | "triple"
-  /** A string that says nothing of meaning, such as the source's file name. */
-  | "setting"
+  /** The name of the source file. */
+  | "source"
+  | "assembly"
   | "comdat"
   /** A summary entry or a use-list order, which is passed over. */
   | "annotation"
@@ -40,7 +41,8 @@ const openers: readonly (readonly [EntityKind, string])[] = [
   ["attributes", String.raw`attributes\s*#(\d+)\s*=`],
   ["datalayout", String.raw`target\s+datalayout\s*=`],
   ["triple", String.raw`target\s+triple\s*=`],
-  ["setting", String.raw`source_filename\s*=|module\s+asm\b`],
+  ["source", String.raw`source_filename\s*=`],
+  ["assembly", String.raw`module\s+asm\b`],
   ["comdat", String.raw`\$(${name})\s*=\s*comdat\s+(?:any|exactmatch|largest|nodeduplicate|samesize)\b`],
   ["annotation", String.raw`\^\d+\s*=|uselistorder(?:_bb)?\b`],
 ];
@@ -58,6 +60,15 @@ export function splitEntities(source: Module): Entity[] {
   const entities = [current];
   let header = { bodyStart: -1, parentheses: 0, hasData: false };
 
+  let nextNumber = 0;
+
+  /** Like every other global that has no name, `@""` takes the next number. */
+  function nameOfGlobal(written: string): string {
+    const name = decodeName(written) || String(nextNumber);
+    if (isNumbered(name)) nextNumber = Number(name) + 1;
+    return name;
+  }
+
   function close(end: number): void {
     current.end = end;
     if (current.kind !== "define" || header.bodyStart < 0) return;
@@ -72,7 +83,8 @@ export function splitEntities(source: Module): Entity[] {
       if (match === null) return false;
       close(offset);
       header = { bodyStart: -1, parentheses: 0, hasData: false };
-      current = { kind, name: decodeName(match[1] ?? ""), source, offset, start: pattern.lastIndex, end: text.length };
+      const name = (kind === "variable" ? nameOfGlobal : decodeName)(match[1] ?? "");
+      current = { kind, name, source, offset, start: pattern.lastIndex, end: text.length };
       return entities.push(current);
     });
   }
@@ -91,7 +103,7 @@ export function splitEntities(source: Module): Entity[] {
     } else if ("d!@%atsm$^u".includes(found[0]) && open(item.index)) {
       topLevelItem.lastIndex = Math.max(topLevelItem.lastIndex, current.start);
     } else if (found[0] === "@" && current.name === "" && (current.kind === "define" || current.kind === "declare")) {
-      current.name = decodeName(found.slice(1));
+      current.name = nameOfGlobal(found.slice(1));
     }
   }
   close(text.length);

@@ -37,6 +37,11 @@ const omitted = new Map<string, OmissionKind>([
   ["allocsize", "shared"],
 ]);
 
+const argumentsOf = new Map([
+  ["allockind", /^"(?:(?:alloc|realloc|free|uninitialized|zeroed|aligned)(?:,(?!")|"$))+$/],
+  ["allocsize", /^\d+(?:,\d+)?$/],
+]);
+
 const unmodelled = ["strictfp", "naked", "returns_twice", "presplitcoroutine", "prologue"];
 const relaxesFloats = /^"(?:(?:no-nans|no-infs|no-signed-zeros|unsafe|approx-func)-fp-math|less-precise-fpmad)"$/;
 
@@ -70,6 +75,9 @@ export function readFunctionAttributes(
     const { name } = syntax;
     const omission = omitted.get(name.image);
     if (hints.has(name.image)) continue;
+    if (argumentsOf.get(name.image)?.test(joined(syntax)) === false) {
+      module.illFormed(`these are not the arguments of '${name.image}'`, name);
+    }
     const added = omission ? scope.omitAttribute(omission, syntax, holder) : readAttribute(scope, syntax, holder);
     attributes = bothFunctionAttributes(attributes, added);
   }
@@ -122,7 +130,12 @@ export function bothFunctionAttributes(a: FunctionAttributes, b: FunctionAttribu
   };
 }
 
-const joined = ({ details }: AttributeSyntax): string => details.map(({ image }) => image).join("");
+/** The arguments, with spaces only between words. */
+const joined = ({ details }: AttributeSyntax): string =>
+  details
+    .map(({ image }) => image)
+    .join(" ")
+    .replace(/ ?([,:|]) ?/g, "$1");
 
 function readMemory(scope: Scope, syntax: AttributeSyntax, holder: string): FunctionAttributes {
   const accesses = new Map<string, Access>();

@@ -87,7 +87,7 @@ function readBlocks(scope: Scope, names: LocalNames, statements: readonly Statem
     }
     last = statement.result ?? statement.call?.tail ?? statement.opcode;
     if (open === undefined) blocks.push({ label: names.define(undefined), instructions: (open = []) });
-    if (statement.call && isDebugCall(statement.call)) continue;
+    if (statement.call && !statement.result && isDebugCall(statement.call)) continue;
     const instruction = readInstruction(scope, names, statement, last);
     open.push(instruction);
     if (terminators.has(instruction.op)) open = undefined;

@@ -3,6 +3,7 @@ import type { Type } from "../../ir/types";
 import { readValueAttributes } from "./attributes";
 import { readFunctionAttributes } from "./function-attributes";
 import { afterLinkage, isPlacement, named, splitConvention } from "./linkage";
+import { checkReferences } from "./metadata";
 import type { Scope } from "./scope";
 import type { HeaderSyntax } from "./syntax";
 import { readType, sameType } from "./types";
@@ -25,6 +26,7 @@ export function readHeader(
 ): Header {
   const { module } = scope;
   const holder = (text: string): string => (role === "checked" ? text : "");
+  for (const { node } of syntax.attachments) checkReferences(module, node);
   const returnType = readType(module, syntax.result);
   const [convention, leading] = splitConvention(afterLinkage(module, syntax.leading, isDefinition));
   if (syntax.variadic && /^(?:fastcc|coldcc|ptx_|amdgpu_|spir_kernel)/.test(convention.convention ?? "")) {

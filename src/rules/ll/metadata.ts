@@ -44,7 +44,7 @@ function definitionOf(module: Module, at: Spelling): Entity {
   return module.find("!", nameOf(at)) ?? module.illFormed(`${at.image} is not defined`, at);
 }
 
-function checkReferences(module: Module, node: MetadataSyntax): void {
+export function checkReferences(module: Module, node: MetadataSyntax): void {
   if (node.kind === "reference") definitionOf(module, node.at);
   if (node.kind === "tuple") for (const element of node.elements) checkReferences(module, element);
 }

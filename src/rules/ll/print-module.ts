@@ -58,8 +58,9 @@ export function printSymbols(sides: readonly Func[]): string[] {
     if (instruction.operandAttributes?.some(({ ranges = [] }) => ranges.length > 1)) {
       unsupported("LLVM IR has one range for an argument", instruction.at);
     }
-    if (intrinsicOf(instruction.op) || instruction.call?.callee.kind === "global")
-      calls.set(printCallee(instruction), instruction);
+    if (!intrinsicOf(instruction.op) && instruction.call?.callee.kind !== "global") continue;
+    const callee = printCallee(instruction);
+    if (!calls.get(callee)?.call?.attributes.speculatable) calls.set(callee, instruction);
   }
   const lines = new Map<string, string>();
   for (const { globals, at } of sides) {

@@ -7,6 +7,7 @@ import { hasDirectives, hasLabels, isGenerated } from "./directives";
 import type { Entity } from "./entities";
 import { Module, placeOf } from "./module";
 import { readFunction } from "./function";
+import { decodeName } from "./names";
 import { makeRule } from "./rule";
 import { illFormedAmong } from "./survey";
 
@@ -48,6 +49,27 @@ export function holdsPairsOrChecks(file: SourceFile, options: ReadOptions): bool
   );
 }
 
+/** A function such as `@fold_src`, which nothing uses, was meant to be checked. */
+function listMisnamed(module: Module, sides: readonly Side[], { srcFn = "src", tgtFn = "tgt" }: ReadOptions): Listed[] {
+  const paired = new Set(sides.map(({ entity }) => entity));
+  const suspects = module.ofKind("define").filter((entity) => {
+    const words = entity.name.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+    return !paired.has(entity) && (words.includes(srcFn) || words.includes(tgtFn));
+  });
+  if (suspects.length === 0) return [];
+  const mentions = new Map<string, number>();
+  for (const [, written] of module.text.matchAll(/;.*|@([-\w$.]+|"[^"\n]*")/g)) {
+    const name = decodeName(written ?? "");
+    mentions.set(name, (mentions.get(name) ?? 0) + 1);
+  }
+  const advice = `the names of a pair start with '${srcFn}' and '${tgtFn}'`;
+  return suspects
+    .filter(({ name }) => mentions.get(name) === 1)
+    .map((entity) =>
+      listed(entity.name, placeOf(entity), () => illFormed(`@${entity.name} is not checked: ${advice}`)),
+    );
+}
+
 /** The entries for whatever is ill-formed outside the functions that `checked` holds. */
 function listRest(module: Module, checked: ReadonlySet<Entity>): Listed {
   return {
@@ -81,8 +103,9 @@ export function listModule(file: SourceFile, options: ReadOptions): Listed[] {
         return { kind: "rule", rule: makeRule(entity.name, readFunction(entity), readFunction(partner), "person") };
       }),
     );
+  const strays = hasChecks ? [] : listMisnamed(module, sides, options);
   const checked = hasChecks ? module.ofKind("define") : sides.map(({ entity }) => entity);
-  const list = hasChecks ? [...pairs, ...listChecks(module)] : pairs;
+  const list = hasChecks ? [...pairs, ...listChecks(module)] : [...pairs, ...strays];
   return select(list, [listRest(module, new Set(checked))], options);
 }
 

@@ -10,15 +10,19 @@ import type { Omission } from "./scope";
 import { setting } from "./settings";
 import { impliedLayout } from "./triples";
 
-/** Given a triple, `opt` fills in a missing layout and adds to an older one, before it runs any pass. */
+/** What LLVM adds to the layout of older bitcode, on the commonest targets. */
+const upgrade = /^(?:p27[012]:.*|i128:128|m:.|Fn32|G1)$/;
+
+/** Given a triple, `opt` fills in a missing layout and may add to an older one, before it runs any pass. */
 function sharedLayout(source: ReadFunction, target: ReadFunction): string {
   const [before, after] = [source, target].map(({ module }) => ({
     layout: setting(module, "datalayout"),
     triple: setting(module, "triple"),
   }));
   if (before.layout === after.layout) return before.layout;
-  const added = after.layout.split("-");
-  const isCompleted = before.layout.split("-").every((part) => part === "" || added.includes(part));
+  const [old, parts] = [before.layout.split("-"), after.layout.split("-")];
+  const isCompleted =
+    before.layout === "" || parts.filter((part) => old.includes(part) || !upgrade.test(part)).join("-") === before.layout;
   if (isCompleted && before.triple !== "" && before.triple === after.triple) return after.layout;
   return illFormed(`the data layouts differ: "${before.layout}" and "${after.layout}"`, target.func.at);
 }

@@ -1,14 +1,44 @@
-import { readOnce, type Module } from "./module";
+import { illFormed } from "../../ir/position";
+import { placeOf, readOnce, type Module } from "./module";
 import { parse } from "./parse";
 
-const layoutPart =
-  /^(?:[eE]|m:[aelmowx]|(?:[SPAG]|F[in])\d+|n(?:i:)?\d+(?::\d+)*|(?:p[a-z]*\d*(?:\(\w+\))?|[ifv]\d+|[as]\d*)(?::\d+){1,4})$/;
+const isSize = (bits: number): boolean => bits > 0 && bits < 2 ** 24;
+const isAlignment = (bits: number): boolean => bits >= 8 && bits < 2 ** 16 && Number.isInteger(Math.log2(bits));
+const areAlignments = (abi: number, preferred = abi): boolean =>
+  [abi, preferred].every(isAlignment) && abi <= preferred;
+
+/** Each form that a part of a layout may have, and what its numbers must meet. */
+const layoutParts: readonly (readonly [RegExp, (numbers: number[]) => boolean])[] = [
+  [/^(?:[eE]|m:[aelmowx]|s.*|S0)$/, () => true],
+  [/^(?:S|F[in])(\d+)$/, ([bits]) => isAlignment(bits)],
+  [/^[PAG](\d+)$/, ([space]) => space < 2 ** 24],
+  [/^n(?:i:)?(\d+(?::\d+)*)$/, (sizes) => sizes.every(isSize)],
+  [/^i0*8:(\d+(?::\d+)?)$/, ([abi, preferred]) => abi === 8 && areAlignments(abi, preferred)],
+  [/^[ifv](\d+(?::\d+){1,2})$/, ([size, abi, preferred]) => isSize(size) && areAlignments(abi, preferred)],
+  [/^a0*:(\d+(?::\d+)?)$/, ([abi, preferred]) => areAlignments(abi || 8, preferred)],
+  [
+    /^p(?:[ue]*[1-9]\d{0,6}|0?)(?:\(\w+\))?:(\d+(?::\d+){1,3})$/,
+    ([size, abi, preferred, index = size]) =>
+      isSize(size) && areAlignments(abi, preferred) && index > 0 && index <= size,
+  ],
+];
+
+function isLayoutPart(part: string): boolean {
+  const [form, isValid] = layoutParts.find(([form]) => form.test(part)) ?? [];
+  return isValid?.(form!.exec(part)![1]?.split(":").map(Number)) ?? false;
+}
 
 /** The first part that no data layout can have. */
 export const strayInLayout = (layout: string): string | undefined =>
-  layout === "" ? undefined : layout.split("-").find((part) => !layoutPart.test(part));
+  layout === "" ? undefined : layout.split("-").find((part) => !isLayoutPart(part));
+
+const openingKinds = ["preamble", "datalayout", "triple", "source"];
 
 export const readSetting = readOnce((entity, module) => {
+  const first = module.entities.find(({ kind }) => !openingKinds.includes(kind));
+  if (openingKinds.includes(entity.kind) && first && first.offset < entity.offset) {
+    illFormed(`this must come before line ${placeOf(first).line}, at the top of the module`, placeOf(entity));
+  }
   const token = parse("setting", entity);
   const text = token.image.slice(1, -1);
   const stray = entity.kind === "datalayout" ? strayInLayout(text) : undefined;

@@ -87,7 +87,8 @@ const kindOfSyntax: Partial<Record<Description["syntax"], Kind>> = {
 };
 
 const comment = /;[^\n]*|\/\*[^]*?\*\//y;
-const word = /[%@](?:[-a-zA-Z$._][-\w$.]*|\d+|"[^"]+")|[c$!]?"[^"]*":?|[1-9]\d*(?=x\s)|[-+\w$.]+:?|![-\w$.\\]*|#\w+/y;
+const word =
+  /[%@](?:[-a-zA-Z$._][-\w$.]*|\d+|"[^"]+")|@""|[c$!]?"[^"]*":?|[1-9]\d*(?=x\s)|[-+\w$.]+:?|![-\w$.\\]*|#\w+/y;
 
 /**
  * All words share one pattern and are then sorted by a look-up. Building Chevrotain's own lexer takes longer than

@@ -33,6 +33,17 @@ describe("pairs", () => {
     ]);
   });
 
+  test("a function that is named like a side, but is none, is an error unless it is used", () => {
+    const text =
+      defineAll("src", "tgt", "fold_src", "foldTgt", "resrc", "get_src") +
+      define("f", "call i8 @get_src(i8 0) // ret i8 0");
+    expect(outline(read(text))).toEqual([
+      "src",
+      "fold_src: error: @fold_src is not checked: the names of a pair start with 'src' and 'tgt'",
+      expect.stringMatching(/^foldTgt: error/),
+    ]);
+  });
+
   test("signatures must agree", () => {
     expect(outline(read(define("src") + define("tgt", "ret i8 0", "i16 %x")))).toEqual([
       "src: error: the source is i8 (i8), but the target is i8 (i16)",
@@ -81,6 +92,15 @@ describe("two modules", () => {
     const [triple, layout] = ['target triple = "x86_64" // ', 'target datalayout = "e-i64:64" // '];
     expect(outline(pair(define("f"), layout + define("f")))[0]).toContain("error: the data layouts differ");
     expect(pair(triple + define("f"), triple + layout + define("f"))[0].rule.dataLayout).toBe("e-i64:64");
+    const upgraded = (part) =>
+      pair(triple + layout + define("f"), triple + layout.replace('64"', `64-${part}"`) + define("f"));
+    expect(["i128:128", "p:32:32", "E"].map((part) => upgraded(part)[0].kind)).toEqual(["rule", "problem", "problem"]);
+  });
+
+  test("number the functions that have no name", () => {
+    const entries = pair(`@0 = global i8 0 // ${defineAll('""', '""')}`, defineAll("1", "2"));
+    expect(outline(entries)).toEqual(["1", "2"]);
+    expect(read(define("src", 'call void @""() // ret i8 0') + define("tgt"))[0].verdict).toBe("error");
   });
 });
 
@@ -162,4 +182,11 @@ test.each([
   ["", "mustprogress", "problem"],
 ])("a target with the body '%s' that adds %s is a %s", (body, attributes, kind) => {
   expect(read(pairOf(body, body, attributes))[0].kind).toBe(kind);
+});
+
+test("only a call of a debug intrinsic that has no result is dropped", () => {
+  const kinds = ["call void @llvm.dbg.label(metadata !{})", "%r = call i8 @llvm.dbg.other(i8 %nowhere)"].map(
+    (call) => read(pairOf("", call))[0].kind,
+  );
+  expect(kinds).toEqual(["rule", "problem"]);
 });
