@@ -1,5 +1,5 @@
 // Runs the long campaigns. Each is a script in this folder that takes a count and a seed, and prints what it finds.
-// Usage: npm run fuzz [-- [--count N] [--seed N] [--peer ALIVE_TV] [NAME...]]
+// Usage: npm run fuzz [-- [--count N] [--seed N] [--peer ALIVE_TV] [--tests FOLDER] [NAME...]]
 import { buildSync } from "esbuild";
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
@@ -9,6 +9,7 @@ import { parseArgs } from "node:util";
 const campaigns: Record<string, number> = {
   rules: 1_000_000,
   "ll-grammar": 20_000,
+  "check-lines": 20_000,
   "opt-grammar": 200_000,
   "llvm-instructions": 20,
   "llvm-optimizer": 6000,
@@ -17,7 +18,12 @@ const campaigns: Record<string, number> = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: "string" }, seed: { type: "string", default: "1" }, peer: { type: "string" } },
+  options: {
+    count: { type: "string" },
+    seed: { type: "string", default: "1" },
+    peer: { type: "string" },
+    tests: { type: "string" },
+  },
   allowPositionals: true,
 });
 const names = positionals.length > 0 ? positionals : Object.keys(campaigns);
@@ -34,7 +40,11 @@ for (const name of names) {
     const options = { bundle: true, platform: "node", format: "esm", packages: "external" } as const;
     buildSync({ ...options, entryPoints: [`fuzz/${name}.ts`], outfile: command[0] });
   }
-  const peer = name === "llvm-optimizer" && values.peer ? [resolve(values.peer)] : [];
-  if (spawnSync(process.execPath, [...command, count, values.seed, ...peer], { stdio: "inherit" }).status !== 0)
+  const path = { "llvm-optimizer": values.peer, "ll-grammar": values.tests, "check-lines": values.tests }[name];
+  if (
+    spawnSync(process.execPath, [...command, count, values.seed, ...(path ? [resolve(path)] : [])], {
+      stdio: "inherit",
+    }).status !== 0
+  )
     process.exitCode = 1;
 }

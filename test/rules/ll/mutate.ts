@@ -29,15 +29,15 @@ const oddWords = [
 const inherited = ["constructor", "__proto__", "toString"];
 
 /** Texts that each differ from one of the modules by a few deleted, repeated or replaced tokens or lines. */
-export function* mutants(seed, count) {
+export function* mutants(seed, count, originals = Object.values(modules)) {
   const random = new Random(seed);
   const pick = (list) => list[random.below(list.length)];
-  const texts = Object.values(modules).map(split);
+  const texts = originals.map(split);
   const words = [...texts.flat().filter((token) => token.trim()), ...oddWords, ...oddWords, ...inherited];
   const kindOf = (token) =>
     token.replace(/^(?:([%@!#]).*|(i)\d+|-?(\d).*|([a-z]).*)$/, (_, a, b, c) => a ?? b ?? (c ? "0" : "a"));
-  const alike = new Map();
-  for (const word of new Set(words)) alike.set(kindOf(word), [...(alike.get(kindOf(word)) ?? []), word]);
+  const alike = new Map(words.map((word) => [kindOf(word), []]));
+  for (const word of new Set(words)) alike.get(kindOf(word)).push(word);
 
   function edit(tokens) {
     let at = random.below(tokens.length);

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputProblem } from "../../../src/ir/position";
+import { crashOf } from "../../../fuzz/grammar/crash";
 import { printOptRule } from "../../../src/rules/opt/print";
 import { readRules } from "../../../src/rules/read";
-import { typingsOf } from "../../../src/rules/typings";
 import { instructions } from "../../../src/semantics/instructions";
 import { library, ruleOf, samples } from "./support";
 
@@ -23,12 +22,14 @@ const edits = fc.array(fc.record({ place: fc.nat(), removed: fc.nat(2), added: f
   maxLength: 2,
 });
 
-test("a mutated rule gives a placed problem, or a rule that can be typed and printed", () => {
+const checkedEvery = process.env.FUZZ_RUNS ? 1 : 5;
+
+test("a mutated rule gives a placed problem, or a rule that can be printed and checked", async () => {
   const seen = { rule: 0, problem: 0 };
-  const property = fc.property(
+  const property = fc.asyncProperty(
     fc.oneof(fc.constantFrom(...samples), fc.constantFrom(...rules)),
     edits,
-    (original, changes) => {
+    async (original, changes) => {
       const pieces = piecesOf(original);
       for (const { place, removed, added } of changes) pieces.splice(place % pieces.length, removed, ...added);
       const text = pieces.join("");
@@ -40,14 +41,13 @@ test("a mutated rule gives a placed problem, or a rule that can be typed and pri
         }
         const printed = printOptRule(entry.rule);
         expect(printOptRule(ruleOf(printed))).toBe(printed);
-        try {
-          typingsOf(entry.rule, [1, 8]);
-        } catch (caught) {
-          expect(caught).toBeInstanceOf(InputProblem);
-        }
+        if (seen.rule % checkedEvery === 0) expect(await crashOf(entry)).toBeUndefined();
       }
     },
   );
-  fc.assert(property, { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 4000) });
+  await fc.assert(property, {
+    seed: Number(process.env.FUZZ_SEED ?? 1),
+    numRuns: Number(process.env.FUZZ_RUNS ?? 4000),
+  });
   expect(Math.min(seen.rule, seen.problem)).toBeGreaterThan(200);
 }, 600_000);

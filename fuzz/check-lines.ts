@@ -1,0 +1,111 @@
+// Loosens the CHECK lines of tests. While FileCheck accepts InstCombine's output, the reader must give that or nothing.
+// Usage: tsx fuzz/check-lines.ts [COUNT] [SEED] [FOLDER OF TESTS]
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Entry } from "../src/ir/rule";
+import { printFunction } from "../src/rules/ll/print-module";
+import { readModulePair, readRules } from "../src/rules/read";
+import { Random } from "../src/smt/random";
+import { modulesBelow } from "./grammar/seeds";
+
+const [count = 20_000, seed = 1] = process.argv.slice(2, 4).map(Number);
+const random = new Random(seed);
+const pick = <T>(list: readonly T[]): T => list[random.below(list.length)];
+const scratch = mkdtempSync(join(tmpdir(), "check-lines-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+function fileCheckAccepts(lines: string, output: string): boolean {
+  writeFileSync(join(scratch, "lines"), lines);
+  const run = spawnSync("FileCheck-22", [join(scratch, "lines")], { input: output });
+  if (run.error) throw run.error;
+  return run.status === 0;
+}
+
+/** The target, with its values and blocks numbered in order. */
+function targetOf([entry]: Entry[]): string | undefined {
+  if (entry?.kind !== "rule") return undefined;
+  const numbers = new Map<string, number>();
+  return printFunction(entry.rule.target, "f").replace(/%([-\w$.]+)|^([-\w$.]+):/gm, (_, value, label) => {
+    if (!numbers.has(value ?? label)) numbers.set(value ?? label, numbers.size);
+    return `%${numbers.get(value ?? label)}`;
+  });
+}
+
+const valuesIn = (target: string): string => String(target.match(/%\d+/g));
+
+const counts = {
+  tests: 0,
+  functions: 0,
+  otherAttributes: 0,
+  otherOperands: 0,
+  mutants: 0,
+  same: 0,
+  refused: 0,
+  failing: 0,
+  misread: 0,
+};
+
+/** Each function of a passing test whose lines give just what the pass made of it. */
+function* seedsIn(
+  text: string,
+): Generator<{ name: string; text: string; lines: string; output: string; target: string }> {
+  const runs = text.match(/RUN:.*/g);
+  if (runs?.length !== 1 || !/^RUN: opt(?: -S| < %s| %s| -passes=instcombine)+ \| FileCheck %s$/.test(runs[0])) return;
+  const output = spawnSync("opt-22", ["-S", "-passes=instcombine"], { input: text, encoding: "utf8" }).stdout;
+  if (!fileCheckAccepts(text, output)) return;
+  counts.tests++;
+  for (const [lines, name] of text.matchAll(/^; CHECK-LABEL:.*@([\w.]+)\(.*\n(?:; CHECK.*\n)+/gm)) {
+    const [test, options] = [{ path: "test.ll", text }, { func: [name] }];
+    const target = targetOf(readRules(test, options));
+    const actual = targetOf(readModulePair(test, { path: "output.ll", text: output }, options));
+    if (target === undefined || actual === undefined) continue;
+    counts.functions++;
+    if (target === actual) yield { name, text, lines, output, target };
+    else if (valuesIn(target) === valuesIn(actual)) counts.otherAttributes++;
+    else counts.otherOperands++;
+  }
+}
+
+/** None of these cuts a line short, since the reader takes each line to be whole. */
+function loosen(line: string): string[] {
+  const [start, pattern] = line.split(/(?<=^; [-A-Z]+:) +/);
+  if (pattern === undefined) return [];
+  const words = pattern.split(" ");
+  const at = random.below(words.length);
+  const withWord = (word: string): string[] => [`${start} ${words.with(at, word).join(" ")}`];
+  return pick([
+    () => [],
+    () => [line, line],
+    () => [`; CHECK${pick(["", "-DAG", "-NOT", "-SAME", "-NEXT", "-LABEL", "-COUNT-1"])}: ${pattern}`],
+    () => [pick(["; COM: ", "; TODO: ", ";; ", "; x", "; - "]) + line.slice(2)],
+    () => [`${start.slice(0, -1)}${pick(["{LITERAL}:", " :", "-:"])} ${pattern}`],
+    () => [`${start} ${words.slice(0, at).join(" ")}`, `; CHECK-SAME: ${words.slice(at + 1).join(" ") || "{{$}}"}`],
+    () => withWord(pick(["{{.*}}", "{{[^ ]+}}", "[[ANY:.*]]", "[[#]]", "[[#N:]]"])),
+    () => withWord(words[at].replace(/\[\[.*\]\]/, pick(["[[ANY:%.*]]", "[[ANY:%.+]]", "[[ANY:%[a-z]+]]"]))),
+    () => withWord(words[at].replace(/:%\.\*/, pick([":%.+", ":%[a-z0-9]+", ":.*", ":%.* .*", ""]))),
+    () => withWord(words[at].slice(0, -1) + pick(["[", "]]", "{{", '"', "#", "!"])),
+  ])();
+}
+
+const folder = process.argv[4] ?? fileURLToPath(new URL("grammar", import.meta.url));
+const seeds = modulesBelow(folder, 20_000).flatMap((text) => [...seedsIn(text)]);
+for (; counts.mutants < count; counts.mutants++) {
+  const { name, text, lines, output, target } = pick(seeds);
+  let list = lines.trimEnd().split("\n");
+  do {
+    const at = random.below(list.length);
+    list = list.toSpliced(at, 1, ...loosen(list[at] ?? ""));
+  } while (random.below(3) === 0);
+  const loosened = `${list.join("\n")}\n`;
+  const edited = text.replace(lines, () => loosened).replace("autogenerated", "edited");
+  const read = targetOf(readRules({ path: "test.ll", text: edited }, { func: [name] }));
+  if (read === undefined) counts.refused++;
+  else if (read === target) counts.same++;
+  else if (!fileCheckAccepts(loosened, output)) counts.failing++;
+  else console.log(`${++counts.misread}. These lines\n${loosened}are read as\n${read}\nbut match\n${target}\n`);
+}
+console.log(counts);
+process.exitCode = counts.misread > 0 ? 1 : 0;
