@@ -22,7 +22,8 @@ function sharedLayout(source: ReadFunction, target: ReadFunction): string {
   if (before.layout === after.layout) return before.layout;
   const [old, parts] = [before.layout.split("-"), after.layout.split("-")];
   const isCompleted =
-    before.layout === "" || parts.filter((part) => old.includes(part) || !upgrade.test(part)).join("-") === before.layout;
+    before.layout === "" ||
+    parts.filter((part) => old.includes(part) || !upgrade.test(part)).join("-") === before.layout;
   if (isCompleted && before.triple !== "" && before.triple === after.triple) return after.layout;
   return illFormed(`the data layouts differ: "${before.layout}" and "${after.layout}"`, target.func.at);
 }

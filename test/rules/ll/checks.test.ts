@@ -163,7 +163,6 @@ describe("with no data layout, the triple gives one", () => {
     expect(ruleOf(`${runs("riscv64")} target triple = "x86_64" // ${loads}`).dataLayout).not.toContain("f80");
     expect(ruleOf(`${runs("riscv64")} target datalayout = "E" // ${loads}`).dataLayout).toBe("E");
   });
-
 });
 
 test("a debug record is dropped, but its captures stand", () => {
