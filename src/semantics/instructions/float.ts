@@ -103,10 +103,8 @@ function frexp(site: Site): Lane[] {
 
 export const floatInstructions: Record<string, Definition> = {
   fadd: floatOperation(operator(2), sum),
-  fsub: floatOperation(
-    operator(2),
-    arithmetic((f, [a, b]) => f.add(a, f.neg(b))),
-  ),
+  // A subnormal is flushed before it is negated, which matters where the mode gives +0.
+  fsub: floatOperation(operator(2), (lane, [a, b], site) => sum(lane, [a, lane.f.neg(lane.input(b))], site)),
   fmul: floatOperation(operator(2), product),
   fdiv: floatOperation(
     operator(2),
