@@ -15,7 +15,9 @@ export const notExercised = reasonIn({
 /** Takes the text of a case, for which LangRef allows several results or none. */
 export const leavesOpen = reasonIn({
   "opt keeps a vector of zeros where the index is out of range": /insertelement +<[^>]*> <(\w+ (0|0x[A-Z]?0+)(, )?)+>/,
-  "the sign of a zero is free": / nsz /,
+  "the sign of a zero is free": / nsz |@fm(in|ax)/,
+  "C fixes only the sign of the result, or whether it is zero": /%r = call i32 @(\w+cmp|isdigit|isascii)/,
+  "an allocation may fail": /@[mc]alloc/,
   "the rounding is free": /llvm\.(fmuladd|[su](mul|div)\.fix|exp|log|sin|cos|pow)/,
   "the result is unspecified for some operands": /llvm\.(frexp|ll?rint|ll?round)/,
   "a signaling NaN may win": /llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)\b)/,
@@ -24,6 +26,7 @@ export const leavesOpen = reasonIn({
 /** Takes the text of a case that lli cannot run, or gets wrong. */
 export const hostFault = reasonIn({
   "the runtime library cannot round to bfloat": /bfloat/,
+  "only the BSD libraries have it": /@fls/,
   "the x86 code generator crashes": /(x86_fp80|fp128).* @llvm\.(vector\.reduce\.f)?m(in|ax)imum/,
 });
 
@@ -31,6 +34,7 @@ export const hostFault = reasonIn({
 export const folderFault = reasonIn({
   "an undef index of one bit is never out of range": /(extract|insert)element .*i1 undef$/m,
   "a remainder is never infinite, so it is not undef": /frem .*undef.*undef/,
+  "ffs reads its operand twice, and an undef one may be zero only the second time": /@ffs.*undef/,
   "fpext of undef cannot give every value": /fpext.*undef/,
   "pshufb with an undef control byte gives one of 17 values, and not undef": /pshuf.*undef/,
 });

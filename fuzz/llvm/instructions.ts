@@ -12,16 +12,23 @@ import { Random } from "../../src/smt/random";
 import { solve } from "../../src/smt/solve";
 import { Terms } from "../../src/smt/terms";
 import { hostFault, folderFault, leavesOpen, notExercised } from "./exceptions";
+import { libraryFunctions, libraryPrograms } from "./library";
 import { programs } from "./programs";
 import { shapeFor, type Shape } from "./shapes";
-import { compute, optimize, type Case, type Computed } from "./tools";
+import { compute, optimize, symbolsOf, type Case, type Computed } from "./tools";
 import { constant, isNaNBits, literal, randomLiteral, scalarsOf } from "./values";
 
 /** Each key of the table that LLVM has, alone and with each flag and predicate. */
-export const variants = Object.entries(instructions)
+const variants = Object.entries(instructions)
   .filter(([, { optOnly, llvmName, syntax }]) => !optOnly && !llvmName && syntax !== "function")
   .flatMap(([key, { flags, predicates = [] }]) => ["", ...flags, ...predicates].map((variant) => ({ key, variant })))
   .filter(({ key, variant }) => !notExercised(`${key} ${variant}`.trim()));
+
+/** All that a campaign must exercise. A function of the C library has its sigil. */
+export const entries = [
+  ...variants.map(({ key, variant }) => `${key} ${variant}`.trim()),
+  ...[...libraryFunctions.keys()].map((name) => `@${name}`),
+];
 
 /** Shapes are made up to the first that the host can run, since opt does not fold everything. */
 function untilRunnable(make: () => Shape): Shape[] {
@@ -34,7 +41,8 @@ function shapesFor(random: Random): Shape[] {
   const written = programs.flatMap((make) => untilRunnable(() => make(random)));
   const covered = new Set(written.flatMap(({ covers }) => covers));
   const others = variants.filter(({ key }) => !covered.has(key));
-  return [...written, ...others.flatMap(({ key, variant }) => untilRunnable(() => shapeFor(random, key, variant)))];
+  const made = others.flatMap(({ key, variant }) => untilRunnable(() => shapeFor(random, key, variant)));
+  return [...written, ...made, ...libraryPrograms(random)];
 }
 
 function caseOf(random: Random, shape: Shape): Case {
@@ -55,7 +63,7 @@ const bodyOf = (each: Case): string =>
 const headerOf = ({ layout }: Shape): string => (layout ? `target datalayout = "${layout}"\n` : "");
 
 function ruleOf(each: Case, source: string, target: string): Rule {
-  const text = headerOf(each.shape) + define(each, "src", source) + define(each, "tgt", target);
+  const text = headerOf(each.shape) + symbolsOf([each]) + define(each, "src", source) + define(each, "tgt", target);
   const [entry] = parse(text);
   if (entry.kind !== "rule") throw new Error(`${entry.message}\n${text}`);
   return entry.rule;
@@ -80,11 +88,10 @@ async function allows(rule: Rule): Promise<boolean> {
 /** The value that opt reduces each case to, where it does. */
 function fold(cases: readonly Case[]): Map<Case, string> {
   const folded = new Map<Case, string>();
-  const isX86 = ({ shape }: Case) => shape.body.includes("llvm.x86");
-  const headerFor = (each: Case) => (isX86(each) ? 'target triple = "x86_64"\n' : headerOf(each.shape));
+  const headerFor = ({ shape }: Case) => headerOf(shape) + (shape.triple ? `target triple = "${shape.triple}"\n` : "");
   for (const header of new Set(cases.map(headerFor))) {
     const group = cases.filter((each) => headerFor(each) === header);
-    const module = header + group.map((each, i) => define(each, `f${i}`, bodyOf(each))).join("");
+    const module = header + symbolsOf(group) + group.map((each, i) => define(each, `f${i}`, bodyOf(each))).join("");
     const after = optimize(module, "instcombine<no-verify-fixpoint>,simplifycfg,gvn,instcombine<no-verify-fixpoint>");
     for (const [, i, line] of after.matchAll(/@f(\d+)\(\).*\{\n(?:\w+:.*\n)? {2}(ret .*|unreachable)\n\}/g))
       folded.set(group[Number(i)], line);
@@ -121,7 +128,7 @@ async function faultsOf(each: Case, folded?: string, computed?: Computed): Promi
   const isOpen = poison || hasNaN || isUnchecked || leavesOpen(body) || /undef|poison|unreachable/.test(body + folded);
   if (seen && !isOpen && (await verdictOn(ruleOf(each, seen, body))) !== "proved")
     faults.push(`more is allowed than \`${seen}\``);
-  return faults.map((fault) => `${headerOf(each.shape)}${body}\n  ${fault}`);
+  return faults.map((fault) => `${headerOf(each.shape)}${symbolsOf([each])}${body}\n  ${fault}`);
 }
 
 /** One round tries each variant at one random type, on `perShape` inputs. */

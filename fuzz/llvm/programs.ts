@@ -7,7 +7,7 @@ import { membersOf, vector } from "./values";
 const [i8, i32, i64] = [8, 32, 64].map(integer);
 const bytes = vector(16, i8);
 
-const program = (covers: string, result: Type, operands: Type[], body: string, layout?: string): Shape => ({
+export const program = (covers: string, result: Type, operands: Type[], body: string, layout?: string): Shape => ({
   covers: covers.split(", "),
   result,
   operands,
@@ -57,7 +57,7 @@ function offsetInLayout(random: Random): Shape {
 }
 
 /** Runs the steps on a buffer `%m` that holds `%a0`, and gives the buffer back. `%at` points into its first half. */
-const inBuffer = (random: Random, covers: string, operands: Type[], steps: string, result?: Type): Shape =>
+export const inBuffer = (random: Random, covers: string, operands: Type[], steps: string, result?: Type): Shape =>
   program(
     `alloca, load, store, ${covers}`,
     result ?? bytes,

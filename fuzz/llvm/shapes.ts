@@ -17,6 +17,10 @@ export interface Shape {
   /** Computes `i1 %bad`, which says that a flag is broken. */
   readonly witness?: string;
   readonly layout?: string;
+  /** The machine for which opt knows its callee. */
+  readonly triple?: string;
+  /** The declarations and constants that it needs. */
+  readonly symbols?: readonly string[];
 }
 
 const widths = [1, 2, 3, 7, 8, 8, 16, 17, 32, 32, 48, 64, 64, 65, 128];
@@ -104,6 +108,7 @@ export function shapeFor(random: Random, key: string, variant: string): Shape {
     operands,
     result,
     body: `%r = ${written(flag)}`,
+    triple: key.startsWith("llvm.x86.") ? "x86_64" : undefined,
     witness: flag ? poisonWitness(key, flag, operands, result, written("")) : undefined,
   };
 }

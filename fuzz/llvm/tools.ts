@@ -15,6 +15,9 @@ export interface Case {
   readonly operands: readonly string[];
 }
 
+export const symbolsOf = (cases: readonly Case[]): string =>
+  [...new Set(cases.flatMap(({ shape }) => shape.symbols ?? []))].map((line) => `${line}\n`).join("");
+
 export interface Computed {
   /** The bits of each scalar of the result. */
   readonly scalars: readonly bigint[];
@@ -60,7 +63,7 @@ export function compute(cases: readonly Case[]): Map<Case, Computed> {
     const passed = operands.map((operand, place) => `${typeName(shape.operands[place])} ${operand}`);
     return `br label %case${i}\ncase${i}:\ncall void ${shapes.get(shape)}(${passed.join(", ")})`;
   });
-  const module = `declare i64 @write(i32, ptr, i64)
+  const module = `${symbolsOf(cases)}declare i64 @write(i32, ptr, i64)
     define void @print(i128 %bits) {
       %slot = alloca i128
       store i128 %bits, ptr %slot
