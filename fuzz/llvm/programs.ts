@@ -167,6 +167,15 @@ const lifetime = (random: Random) =>
 const launder = (name: string) => (random: Random) =>
   inBuffer(random, name, [], `%q = call ptr @${name}(ptr %at) | %r = load i8, ptr %q`, i8);
 
+const objectSize = (random: Random) =>
+  inBuffer(
+    random,
+    "llvm.objectsize",
+    [],
+    `%r = call i32 @llvm.objectsize(ptr %at, i1 ${random.below(2)}, i1 0, i1 0)`,
+    i32,
+  );
+
 const hints = () =>
   program(
     "llvm.expect.with.probability, llvm.annotation",
@@ -187,6 +196,7 @@ export const programs: ((random: Random) => Shape)[] = [
   branches,
   addresses,
   lifetime,
+  objectSize,
   hints,
   ...["llvm.launder.invariant.group", "llvm.strip.invariant.group"].map(launder),
 ];

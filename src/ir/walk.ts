@@ -1,7 +1,17 @@
 import type { Func, Instruction, Operation, Value } from "./code";
 import type { Condition } from "./rule";
+import { scalarOf, type IntegerType } from "./types";
 
 export const instructionsOf = (func: Func): Instruction[] => func.blocks.flatMap((block) => block.instructions);
+
+/** An integer literal, or a vector that holds one in every lane, as unsigned. */
+export function literalOf(value: Value): bigint | undefined {
+  if (value.kind === "zero") return 0n;
+  if (value.kind === "integer") return BigInt.asUintN((scalarOf(value.type) as IntegerType).width, value.value);
+  if (value.kind === "splat") return literalOf(value.element);
+  const lanes = value.kind === "aggregate" ? value.elements.map(literalOf) : [];
+  return lanes.every((lane) => lane === lanes[0]) ? lanes[0] : undefined;
+}
 
 /** The values directly inside a value. */
 export function partsOf(value: Value): readonly Value[] {

@@ -1,3 +1,5 @@
+import type { Operation } from "../ir/code";
+
 /**
  * A type in a signature. One word names one type wherever it occurs in that signature.
  *
@@ -56,6 +58,8 @@ export interface Description {
   readonly syntax: Syntax;
   /** Absent where the types follow a rule of the operation's own, as for `shufflevector` or `getelementptr`. */
   readonly signature?: Signature;
+  /** What LLVM's verifier asks beyond the signature, under the words that follow "needs" in an error. */
+  readonly needs?: (operation: Operation) => Record<string, boolean>;
   /** The flags that it may carry. Fast-math flags on `select`, `phi` and `call` also need a float result. */
   readonly flags: readonly string[];
   readonly predicates?: readonly string[];

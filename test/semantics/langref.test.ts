@@ -42,6 +42,29 @@ describe("instructions", () => {
     ["which keeping the sign hides", "proved", flushing("preserve-sign")],
     ["a step wider than the index", "unsupported", pair("ptr (ptr %p)", step(""), step("nuw"), layout("p:16:16"))],
     ["a narrow mask", "error", same("void (ptr %p)", "call ptr @llvm.ptrmask(ptr %p, i32 -1) | ret void")],
+    [
+      "too few pointers",
+      "error",
+      same(
+        "void (<1 x ptr> %p)",
+        "call <2 x i8> @llvm.masked.gather(<1 x ptr> %p, <2 x i1> poison, <2 x i8> poison) | ret void",
+      ),
+    ],
+    [
+      "a narrow count",
+      "error",
+      same("void (<4 x i32> %x)", "call <4 x i32> @llvm.x86.sse2.psll.d(<4 x i32> %x, i8 1) | ret void"),
+    ],
+    [
+      "an unknown probability",
+      "error",
+      same("void (double %d)", "call i8 @llvm.expect.with.probability(i8 0, i8 1, double %d) | ret void"),
+    ],
+    [
+      "a condition beside a bundle",
+      "error",
+      same("void (i1 %c)", 'call void @llvm.assume(i1 %c) ["cold"()] | ret void'),
+    ],
     ["a narrow address", "error", same("void (ptr %p)", "ptrtoaddr ptr %p to i32 | ret void")],
     [
       "a poison size in a bundle",

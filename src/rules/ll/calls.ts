@@ -1,6 +1,7 @@
 import type { Bundle, Call, Value } from "../../ir/code";
 import type { Position } from "../../ir/position";
 import { typeName, type Type } from "../../ir/types";
+import { literalOf } from "../../ir/walk";
 import { instructions } from "../../semantics/instructions";
 import { misdescribes } from "../../semantics/library";
 import { bothAttributes, noAttributes, readValueAttributes } from "./attributes";
@@ -184,6 +185,7 @@ function intrinsicCall(scope: Scope, site: Site, key: string, at: Position): Unf
   if (syntax.bundles.length === 0) return made;
   if (key !== "llvm.assume")
     module.unsupported(`the ${syntax.bundles[0].tag.image} operand bundle`, syntax.bundles[0].tag);
+  if (literalOf(made.operands[0]) !== 1n) module.illFormed("an 'assume' with bundles needs the condition true", where);
   made.bundles = syntax.bundles.flatMap((bundle) => readBundle(scope, bundle) ?? []);
   return made;
 }

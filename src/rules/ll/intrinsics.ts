@@ -53,6 +53,8 @@ function moveAlignment(list: readonly Argument[], index: number, pointers: numbe
   return list.toSpliced(index, 1).map((each, place) => (pointers.includes(place) ? aligned(each) : each));
 }
 
+const off: Argument = { value: { kind: "integer", value: 0n, type: boolean }, attributes: noAttributes };
+
 /** The arguments that LLVM 22 takes, given those of this or an older signature. */
 export function upgradeArguments(module: Module, key: string, list: readonly Argument[]): readonly Argument[] {
   const ofLanes = ({ value }: Argument): number =>
@@ -63,7 +65,10 @@ export function upgradeArguments(module: Module, key: string, list: readonly Arg
       return list[0].value.kind === "integer" ? list.slice(1) : list;
     case "llvm.ctlz/1":
     case "llvm.cttz/1":
-      return [...list, { value: { kind: "integer", value: 0n, type: boolean }, attributes: noAttributes }];
+    case "llvm.objectsize/3":
+      return [...list, off];
+    case "llvm.objectsize/2":
+      return [...list, off, off];
     case "llvm.masked.load/4":
     case "llvm.masked.gather/4":
       return moveAlignment(list, 1, [0], ofLanes(list[3]));

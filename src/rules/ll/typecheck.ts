@@ -1,29 +1,21 @@
 import type { Value } from "../../ir/code";
 import { illFormed } from "../../ir/position";
-import { isScalable, boolean, integer, scalarOf, voidType, type Type, type VectorType } from "../../ir/types";
+import { isScalable, boolean, integer, scalarOf, voidType, type Type } from "../../ir/types";
+import { literalOf } from "../../ir/walk";
 import { instructions } from "../../semantics/instructions";
 import { applySignature, checkOperandCount, sameShape, scalarSize, shapedLike, type Draft } from "./signatures";
 import { pointer, sameType, shown } from "./types";
 
 /** Checks the types of one operation, and gives that of its result. */
 export function typeOperation(draft: Draft): Type {
-  const { signature } = instructions[draft.op];
+  const { signature, needs } = instructions[draft.op];
   const type = signature ? applySignature(draft, signature) : ownRules[draft.op](draft);
-  furtherRules.get(draft.op)?.({ ...draft, type });
+  for (const [text, holds] of Object.entries(needs?.({ ...draft, type }) ?? {})) demand(holds, draft, text);
   return type;
 }
 
 function demand(holds: boolean, { op, at }: Draft, needs: string): asserts holds {
   if (!holds) illFormed(`'${op}' needs ${needs}`, at);
-}
-
-/** An integer literal, or a vector that holds one in every lane, as unsigned. */
-function literalOf(value: Value): bigint | undefined {
-  if (value.kind === "zero") return 0n;
-  if (value.kind === "integer") return BigInt.asUintN(scalarSize(value.type), value.value);
-  if (value.kind === "splat") return literalOf(value.element);
-  const lanes = value.kind === "aggregate" ? value.elements.map(literalOf) : [];
-  return lanes.every((lane) => lane === lanes[0]) ? lanes[0] : undefined;
 }
 
 function shuffle(draft: Draft): Type {
@@ -120,46 +112,3 @@ const ownRules: Readonly<Record<string, (draft: Draft) => Type>> = {
   phi: (draft) => draft.type!,
   call: (draft) => draft.type!,
 };
-
-type Typed = Draft & { readonly type: Type };
-
-function subvector(draft: Typed, whole: Type, part: Type): void {
-  const { element, length, scalable } = whole as VectorType;
-  demand(part.kind === "vector" && sameType(part.element, element), draft, "vectors with one element type");
-  const index = draft.operands.at(-1)!;
-  const start = Number(literalOf(index));
-  demand(scalarSize(index.type) === 64 && start % part.length === 0, draft, `an i64 index that ${part.length} divides`);
-  demand(
-    part.scalable === scalable ? start + part.length <= length : scalable,
-    draft,
-    "a part that lies within the vector",
-  );
-}
-
-function masked(draft: Typed, mask: Value): void {
-  demand(mask.type.kind === "vector", draft, "a vector for its mask");
-}
-
-function fixedPoint(draft: Typed): void {
-  const most = scalarSize(draft.type) - (draft.op.startsWith("llvm.s") ? 1 : 0);
-  demand(literalOf(draft.operands[2])! <= most, draft, `a scale of at most ${most}`);
-}
-
-/** What LLVM's verifier asks beyond a signature. */
-const furtherRules = new Map<string, (draft: Typed) => void>(
-  Object.entries({
-    addrspacecast: (draft) =>
-      demand(!sameType(draft.type, draft.operands[0].type), draft, "two different address spaces"),
-    ...Object.fromEntries(
-      Object.keys(instructions)
-        .filter((op) => op.includes(".fix"))
-        .map((op) => [op, fixedPoint]),
-    ),
-    "llvm.is.fpclass": (draft) => demand(literalOf(draft.operands[1])! < 1024n, draft, "a mask below 1024"),
-    "llvm.stepvector": (draft) => demand(scalarSize(draft.type) >= 8, draft, "lanes of at least eight bits"),
-    "llvm.vector.extract": (draft) => subvector(draft, draft.operands[0].type, draft.type),
-    "llvm.vector.insert": (draft) => subvector(draft, draft.type, draft.operands[1].type),
-    "llvm.masked.load": (draft) => masked(draft, draft.operands[1]),
-    "llvm.masked.store": (draft) => masked(draft, draft.operands[2]),
-  } satisfies Record<string, (draft: Typed) => void>),
-);

@@ -1,3 +1,4 @@
+import { scalarOf, type IntegerType, type Type } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Description, Signature } from "../signature";
@@ -75,6 +76,9 @@ export function uniform(type: "int" | "float", count: number): Signature {
 export function immediate(site: Site, index: number): number {
   return Number(site.operands[index].lanes[0].bits.value);
 }
+
+/** The width of an integer type, or of its lanes. */
+export const laneWidth = (type: Type): number => (scalarOf(type) as IntegerType).width;
 
 /** An operation with no result. */
 export function statement(run: (site: Site) => void, description: Partial<Definition> = {}): Definition {

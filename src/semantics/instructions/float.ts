@@ -3,6 +3,7 @@ import type { FloatTerms } from "../../smt/float/terms";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import { scalarOf, type StructType } from "../../ir/types";
+import { literalOf } from "../../ir/walk";
 import { FloatLane } from "../float-lane";
 import { fastMathFlags, type Description } from "../signature";
 import type { Site } from "../site";
@@ -152,6 +153,7 @@ export const floatInstructions: Record<string, Definition> = {
   "llvm.is.fpclass": lanewise({
     syntax: "intrinsic",
     signature: { result: "bool", operands: ["float", "i32"], immediates: [1] },
+    needs: ({ operands }) => ({ "a mask below 1024": literalOf(operands[1])! < 1024n }),
     value: (t, [a], site) => {
       const tested = floatClasses.filter((_, bit) => (immediate(site, 1) >> bit) & 1);
       return t.any(tested.map((name) => site.floatOf(site.operands[0].type).isClass(a, name)));

@@ -1,9 +1,10 @@
+import { literalOf } from "../../ir/walk";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Signature } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
-import { immediate, lanewise, mapLanes, uniform, type Definition, type LanewiseSpec } from "./definition";
+import { immediate, laneWidth, lanewise, mapLanes, uniform, type Definition, type LanewiseSpec } from "./definition";
 import { badDivisor, overflows, oversizeShift, shiftOverflows, type Arithmetic } from "./integer";
 
 const intrinsic = (signature: Signature, spec: Omit<LanewiseSpec, "syntax">): Definition =>
@@ -91,7 +92,11 @@ function fixedPoint(op: "mul" | "div", signed: boolean, saturating: boolean): De
       return { bits: saturating ? t.ite(tooLarge, bound, bits) : bits, poison };
     });
   const signature: Signature = { result: "int", operands: ["int", "int", "i32"], immediates: [2] };
-  return { syntax: "intrinsic", signature, flags: [], lanewise: true, run };
+  const needs: Definition["needs"] = ({ type, operands }) => {
+    const most = laneWidth(type) - Number(signed);
+    return { [`a scale of at most ${most}`]: literalOf(operands[2])! <= most };
+  };
+  return { syntax: "intrinsic", signature, needs, flags: [], lanewise: true, run };
 }
 
 /** The intrinsics that come in a signed and an unsigned form. */

@@ -137,11 +137,30 @@ const filling = intrinsic(["scalarPtr", "i8", "scalarInt", "i1"], fill, [3]);
 const copying = (run: (site: Site) => void): Definition =>
   intrinsic(["scalarPtr", "scalarPtr2", "scalarInt", "i1"], run, [3]);
 
-const masked = (pointer: "scalarPtr" | "ptr"): Definition => ({
+const lengthOf = (type: Type): string => (type.kind === "vector" ? `${type.length} ${type.scalable}` : "");
+
+/** The mask follows the pointer. */
+const maskAfter =
+  (index: number): Definition["needs"] =>
+  ({ op, operands }) => {
+    const [pointers, mask] = operands.slice(index).map(({ type }) => lengthOf(type));
+    return {
+      "a vector for its mask": mask !== "",
+      "a pointer for each lane": /load|store/.test(op) || pointers === mask,
+    };
+  };
+
+const maskedReading = (pointer: "scalarPtr" | "ptr"): Definition => ({
   syntax: "intrinsic",
   signature: { result: "any", operands: [pointer, "condition", "any"] },
+  needs: maskAfter(0),
   flags: [],
   run: maskedLoad,
+});
+
+const maskedWriting = (pointer: "scalarPtr" | "ptr"): Definition => ({
+  ...intrinsic(["any", pointer, "condition"], maskedStore),
+  needs: maskAfter(1),
 });
 
 export const memoryInstructions: Record<string, Definition> = {
@@ -166,8 +185,8 @@ export const memoryInstructions: Record<string, Definition> = {
   "llvm.memmove": copying(move),
   "llvm.lifetime.start": intrinsic(["scalarPtr"], (site) => lifetime(site, true)),
   "llvm.lifetime.end": intrinsic(["scalarPtr"], (site) => lifetime(site, false)),
-  "llvm.masked.load": masked("scalarPtr"),
-  "llvm.masked.gather": masked("ptr"),
-  "llvm.masked.store": intrinsic(["any", "scalarPtr", "condition"], maskedStore),
-  "llvm.masked.scatter": intrinsic(["any", "ptr", "condition"], maskedStore),
+  "llvm.masked.load": maskedReading("scalarPtr"),
+  "llvm.masked.gather": maskedReading("ptr"),
+  "llvm.masked.store": maskedWriting("scalarPtr"),
+  "llvm.masked.scatter": maskedWriting("ptr"),
 };

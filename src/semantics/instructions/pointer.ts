@@ -6,7 +6,7 @@ import { pointerAt } from "../memory/exposure";
 import { bitsOf, objectOf, pointerOf, spaceOf, withAddress } from "../memory/pointer";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
-import { lanewise, mapLanes, type Definition } from "./definition";
+import { lanewise, mapLanes, type Definition, type Formula } from "./definition";
 
 /** The terms of an offset, each with the condition that computing it breaks a flag. */
 function offsetSteps(
@@ -108,6 +108,21 @@ function castSpace(site: Site, bits: Term): Term {
   return t.ite(isInside, withAddress(t, anywhere, t.add(base, t.resize(objects.offset(pointer), index))), anywhere);
 }
 
+/** Any lower bound, or any upper bound, of the bytes that are left in the object. Only a literal null has a fixed size. */
+const objectSize: Formula = (t, [bits, isLower, nullIsUnknown], site) => {
+  const { width, operation, machine } = site;
+  const { objects } = machine.memory;
+  const pointer = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
+  const unknown = t.ite(isLower, t.zero(width), t.ones(width));
+  if (operation.operands[0].kind === "zero")
+    return t.ite(t.or(nullIsUnknown, t.boolean(objects.isNullValid(pointer.space))), unknown, t.zero(width));
+  const none = t.zero(pointer.address.width);
+  const left = t.ite(objects.holds(pointer, none), t.sub(objects.extent(pointer).size, objects.offset(pointer)), none);
+  const bound = site.choose(width, { kind: "size", about: [left], hints: [unknown, t.resize(left, width)] });
+  const [actual, claimed] = [left, bound].map((each) => t.resize(each, Math.max(width, left.width)));
+  return t.ite(t.ite(isLower, t.ule(claimed, actual), t.ule(actual, claimed)), bound, unknown);
+};
+
 export const pointerInstructions: Record<string, Definition> = {
   getelementptr: {
     syntax: "special",
@@ -129,11 +144,17 @@ export const pointerInstructions: Record<string, Definition> = {
   addrspacecast: lanewise({
     syntax: "cast",
     signature: { result: "ptr2", operands: ["ptr"] },
+    needs: ({ type, operands }) => ({ "two different address spaces": spaceOf(type) !== spaceOf(operands[0].type) }),
     value: (_, [bits], site) => castSpace(site, bits),
     poison: {
       text: "the object has no address in that space",
       when: (t, [bits], { type }) => t.apply(`is absent from space ${spaceOf(type)}`, 1, [objectOf(t, bits)]),
     },
+  }),
+  "llvm.objectsize": lanewise({
+    syntax: "intrinsic",
+    signature: { result: "scalarInt", operands: ["scalarPtr", "i1", "i1", "i1"], immediates: [1, 2, 3] },
+    value: objectSize,
   }),
   "llvm.ptrmask": lanewise({
     syntax: "intrinsic",

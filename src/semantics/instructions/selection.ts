@@ -1,3 +1,4 @@
+import { typeName } from "../../ir/types";
 import { FloatLane } from "../float-lane";
 import { fastMathFlags, type Signature, type TypePattern } from "../signature";
 import type { Site } from "../site";
@@ -54,7 +55,12 @@ export const selectionInstructions: Record<string, Definition> = {
   freeze: { syntax: "list", signature: unary, flags: [], lanewise: true, run: freeze },
   copy: { syntax: "special", signature: unary, flags: [], optOnly: true, lanewise: true, run: first },
   "llvm.expect": hint("int", "int"),
-  "llvm.expect.with.probability": hint("int", "int", "any"),
+  "llvm.expect.with.probability": {
+    ...hint("int", "int", "any"),
+    needs: ({ operands: [, , { kind, type }] }) => ({
+      "a literal double for its probability": typeName(type) === "double" && (kind === "encoding" || kind === "zero"),
+    }),
+  },
   "llvm.annotation": hint("scalarInt", "scalarPtr", "scalarPtr", "i32"),
   // They matter only to `!invariant.group`, which a source is checked without and a target may not have.
   "llvm.launder.invariant.group": hint("scalarPtr"),

@@ -1,11 +1,12 @@
 import type { Value } from "../../ir/code";
 import { illFormed } from "../../ir/position";
-import { scalarOf, type Type, type VectorType } from "../../ir/types";
+import { scalarOf, typeName, type Type, type VectorType } from "../../ir/types";
+import { literalOf } from "../../ir/walk";
 import type { Term } from "../../smt/term";
 import { fastMathFlags, type Description, type Signature } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, poisonIf, selectLane, type Lane } from "../values";
-import { immediate, type Definition, type Formula } from "./definition";
+import { immediate, laneWidth, type Definition, type Formula } from "./definition";
 import { floatLane, product, sum, type FloatFormula } from "./float";
 import { langrefNumber, propagating, settingNumber } from "./float-extremes";
 import { extremes } from "./integer-intrinsics";
@@ -80,6 +81,17 @@ function subvectorStart(site: Site, part: Type, indexOperand: number): number {
   return immediate(site, indexOperand) * ((part as VectorType).scalable ? site.world.settings.vscale : 1);
 }
 
+function subvectorNeeds(whole: Type, part: Type, index: Value): Record<string, boolean> {
+  const { element, length, scalable } = whole as VectorType;
+  if (part.kind !== "vector" || typeName(part.element) !== typeName(element))
+    return { "vectors with one element type": false };
+  const start = Number(literalOf(index));
+  return {
+    [`an i64 index that ${part.length} divides`]: laneWidth(index.type) === 64 && start % part.length === 0,
+    "a part that lies within the vector": part.scalable === scalable ? start + part.length <= length : scalable,
+  };
+}
+
 function extractSubvector(site: Site): readonly Lane[] {
   const [start, count] = [subvectorStart(site, site.type, 1), site.world.laneCount(site.type)];
   const part = site.operands[0].lanes.slice(start, start + count);
@@ -143,9 +155,11 @@ const plain = (
   syntax: Description["syntax"],
   signature: Signature | undefined,
   run: Definition["run"],
+  needs?: Definition["needs"],
 ): Definition => ({
   syntax,
   signature,
+  needs,
   flags: [],
   run,
 });
@@ -174,14 +188,20 @@ export const vectorInstructions: Record<string, Definition> = {
     "intrinsic",
     { result: "any2", operands: ["vector", "scalarInt"], immediates: [1] },
     extractSubvector,
+    ({ type, operands: [whole, index] }) => subvectorNeeds(whole.type, type, index),
   ),
   "llvm.vector.insert": plain(
     "intrinsic",
     { result: "vector", operands: ["vector", "any2", "scalarInt"], immediates: [2] },
     insertSubvector,
+    ({ type, operands: [, part, index] }) => subvectorNeeds(type, part.type, index),
   ),
-  "llvm.stepvector": plain("intrinsic", { result: "intVector", operands: [] }, ({ t, world, type, width }) =>
-    world.scalars(type).map((_, i) => ({ bits: t.constant(BigInt(i), width), poison: t.false })),
+  "llvm.stepvector": plain(
+    "intrinsic",
+    { result: "intVector", operands: [] },
+    ({ t, world, type, width }) =>
+      world.scalars(type).map((_, i) => ({ bits: t.constant(BigInt(i), width), poison: t.false })),
+    ({ type }) => ({ "lanes of at least eight bits": laneWidth(type) >= 8 }),
   ),
   "llvm.vscale": plain("intrinsic", { result: "scalarInt", operands: [] }, ({ t, world, type }) => {
     const { vscale } = world.settings;

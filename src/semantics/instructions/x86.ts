@@ -1,4 +1,5 @@
 import { illFormed } from "../../ir/position";
+import { typeName } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import { regroup } from "../encodings";
@@ -72,17 +73,21 @@ const addSaturating: Combine = (t, a, b) => saturate(t, "add", a, b, true);
 
 const laneWidths: Record<string, number> = { b: 8, w: 16, sw: 16, d: 32, q: 64 };
 const alike: Signature = { result: "intVector", operands: ["intVector", "intVector"] };
+const byLowBits: Signature = { result: "intVector", operands: ["intVector", "any"] };
+const byCount: Signature = { result: "intVector", operands: ["intVector", "i32"] };
 const widening: Signature = { result: "intVector", operands: ["any", "any"] };
+
+const vectorOf = (size: number, width: number): string => `<${size / width} x i${width}>`;
 
 /** The entries for one operation, where each name stands for a size of vector in bits. */
 function forms(names: Record<string, number>, width: number, signature: Signature, run: Run): [string, Definition][] {
   return Object.entries(names).map(([name, size]) => {
     const checked: Run = (site) => {
-      const fits =
-        site.width === width &&
-        site.world.layout.bits(site.type) === size &&
-        site.world.layout.bits(site.operands[0].type) === size;
-      return fits ? run(site) : illFormed(`llvm.x86.${name} works on ${size / width} lanes of i${width}`);
+      const lanes = vectorOf(size, signature === widening ? width / 2 : width);
+      const second = signature === byCount ? "i32" : signature === byLowBits ? vectorOf(128, width) : lanes;
+      const expected = `${vectorOf(size, width)} (${lanes}, ${second})`;
+      const given = `${typeName(site.type)} (${site.operands.map(({ type }) => typeName(type)).join(", ")})`;
+      return given === expected ? run(site) : illFormed(`llvm.x86.${name} has the type ${expected}`);
     };
     return [`llvm.x86.${name}`, { syntax: "intrinsic", signature, flags: [], run: checked }];
   });
@@ -97,18 +102,8 @@ const ssse3 = (name: string): Record<string, number> => ({ [`ssse3.${name}.128`]
 
 function shifts(name: string, op: "shl" | "lshr" | "ashr", suffixes: string): [string, Definition][] {
   return [...suffixes].flatMap((suffix) => [
-    ...forms(
-      sse2(`${name}.${suffix}`),
-      laneWidths[suffix],
-      { result: "intVector", operands: ["intVector", "any"] },
-      shift(op),
-    ),
-    ...forms(
-      sse2(`${name}i.${suffix}`),
-      laneWidths[suffix],
-      { result: "intVector", operands: ["intVector", "i32"] },
-      shift(op),
-    ),
+    ...forms(sse2(`${name}.${suffix}`), laneWidths[suffix], byLowBits, shift(op)),
+    ...forms(sse2(`${name}i.${suffix}`), laneWidths[suffix], byCount, shift(op)),
   ]);
 }
 

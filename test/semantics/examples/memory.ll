@@ -964,3 +964,65 @@ define void @tgt_scatter_in_the_other_order_refuted(<2 x ptr> %v) {
   store i8 1, ptr %p, align 1
   ret void
 }
+
+define i32 @src_size_that_is_left_proved() {
+  %a = alloca [8 x i8]
+  %p = getelementptr i8, ptr %a, i64 3
+  %r = call i32 @llvm.objectsize(ptr %p, i1 1, i1 0, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_size_that_is_left_proved() {
+  ret i32 5
+}
+
+define i32 @src_lower_bound_too_high_refuted() {
+  %a = alloca [8 x i8]
+  %p = getelementptr i8, ptr %a, i64 3
+  %r = call i32 @llvm.objectsize(ptr %p, i1 1, i1 0, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_lower_bound_too_high_refuted() {
+  ret i32 6
+}
+
+define i32 @src_upper_bound_too_low_refuted() {
+  %a = alloca [8 x i8]
+  %p = getelementptr i8, ptr %a, i64 3
+  %r = call i32 @llvm.objectsize(ptr %p, i1 0, i1 0, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_upper_bound_too_low_refuted() {
+  ret i32 4
+}
+
+define i32 @src_size_that_is_unknown_proved() {
+  %a = alloca [8 x i8]
+  %p = getelementptr i8, ptr %a, i64 3
+  %r = call i32 @llvm.objectsize(ptr %p, i1 0, i1 0, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_size_that_is_unknown_proved() {
+  ret i32 -1
+}
+
+define i32 @src_size_of_null_refuted() {
+  %r = call i32 @llvm.objectsize(ptr null, i1 0, i1 0, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_size_of_null_refuted() {
+  ret i32 -1
+}
+
+define i32 @src_unknown_size_of_null_proved() {
+  %r = call i32 @llvm.objectsize(ptr null, i1 0, i1 1, i1 0)
+  ret i32 %r
+}
+
+define i32 @tgt_unknown_size_of_null_proved() {
+  ret i32 -1
+}
