@@ -10,7 +10,7 @@ export const tooLarge = `the file is over the limit of ${limits.fileBytes / 2 **
 
 const unusualSpace = /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/;
 const stringOrUnusualSpace = new RegExp(`"[^"\\n]*"|${unusualSpace.source}`, "g");
-const markdownFence = /^[ \t]*(?:```|~~~)[`~]*[ \t]*[\w-]*[ \t]*$/gm;
+const markdownFence = /^[ \t]*(?:```|~~~)[`~]*[ \t]*(?:[\w-]+[ \t]*)?$/gm;
 
 /** Undoes what editors and web pages do to a file. Every character that stays keeps its line and column. */
 export function cleanText(file: SourceFile): SourceFile {

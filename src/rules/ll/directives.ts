@@ -109,7 +109,7 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
     const own = run.prefixes.flatMap((prefix) => byPrefix.get(prefix) ?? []).sort((a, b) => a.line - b.line);
     for (const [name, expectation] of splitAtLabels(run, own)) {
       // Runs that share a function's lines may still define its attributes or metadata differently.
-      const references = expectation.directives.flatMap(({ pattern }) => pattern.match(/[#!]\d+|\w+(?=:|\]\])/g) ?? []);
+      const references = expectation.directives.flatMap(({ pattern }) => pattern.match(/[#!]\d+|\b\w+(?=:|\]\])/g) ?? []);
       const key = [
         run.layout ?? layoutOfTriple(run.triple ?? "") ?? run.triple,
         run.changesInput,

@@ -34,8 +34,10 @@ export const strayInLayout = (layout: string): string | undefined =>
 
 const openingKinds = ["preamble", "datalayout", "triple", "source"];
 
+const firstDefinition = readOnce((_, module) => module.entities.find(({ kind }) => !openingKinds.includes(kind)));
+
 export const readSetting = readOnce((entity, module) => {
-  const first = module.entities.find(({ kind }) => !openingKinds.includes(kind));
+  const first = firstDefinition(module.entities[0]);
   if (openingKinds.includes(entity.kind) && first && first.offset < entity.offset) {
     illFormed(`this must come before line ${placeOf(first).line}, at the top of the module`, placeOf(entity));
   }
