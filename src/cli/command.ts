@@ -4,6 +4,7 @@ import { tool } from "../report/tool";
 import { printable } from "../report/wording";
 import { parseArguments } from "./arguments";
 import { causeOf, Failure } from "./failure";
+import { outputFailure, writeOutput } from "./files";
 import { helpText } from "./flags";
 import { findInputs } from "./inputs";
 import { checkAndReport } from "./run";
@@ -25,7 +26,7 @@ function interruption(): AbortSignal {
 async function dispatch(argv: readonly string[], startWorker: StartWorker): Promise<number> {
   const { values, paths } = parseArguments(argv);
   if (values.help || values.version) {
-    process.stdout.write(values.help ? helpText() : `${tool.name} ${tool.version}\n`);
+    writeOutput(values.help ? helpText() : `${tool.name} ${tool.version}\n`);
     return 0;
   }
   if (paths.length === 0) throw new Failure("name a file or a folder to check, or - for standard input; see --help");
@@ -55,7 +56,7 @@ function complain(error: unknown): number {
 function endOnOutputError(error: NodeJS.ErrnoException): never {
   // A reader such as `head` has seen enough, which needs no message.
   if (error.code === "EPIPE") process.exit(closedPipeStatus);
-  process.exit(complain(new Failure(`cannot write to standard output: ${causeOf(error)}`)));
+  process.exit(complain(outputFailure(error)));
 }
 
 export async function runCommand(argv: readonly string[], startWorker: StartWorker): Promise<void> {

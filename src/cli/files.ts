@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, fstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf, Failure } from "./failure";
 
@@ -8,6 +8,19 @@ export function saveFile(path: string, text: string | Uint8Array, mode: "replace
     (mode === "append" ? appendFileSync : writeFileSync)(path, text);
   } catch (error) {
     throw new Failure(`cannot write ${path}: ${causeOf(error)}`);
+  }
+}
+
+export const outputFailure = (error: unknown): Failure =>
+  new Failure(`cannot write to standard output: ${causeOf(error)}`);
+
+export function writeOutput(text: string): void {
+  if (!fstatSync(process.stdout.fd).isFile()) return void process.stdout.write(text);
+  try {
+    // Node's stream for a file does not notice when a full disk takes only part of a write.
+    writeFileSync(process.stdout.fd, text);
+  } catch (error) {
+    throw outputFailure(error);
   }
 }
 

@@ -33,7 +33,11 @@ async function readStream(path: string, stream: AsyncIterable<Buffer>): Promise<
 
 async function filesBelow(folder: string, { passes }: Settings): Promise<InputFile[]> {
   const { globSync } = await import("tinyglobby");
-  const names = globSync(`**/*.{opt,ll${passes ? ",bc" : ""}}`, { cwd: folder, ignore: "**/node_modules/**" });
+  const names = globSync(`**/*.{opt,ll${passes ? ",bc" : ""}}`, {
+    cwd: folder,
+    caseSensitiveMatch: false,
+    ignore: "**/node_modules/**",
+  });
   if (names.length === 0) return [{ path: folder, problem: "the folder holds no .opt or .ll file" }];
   const prefix = folder.endsWith("/") || folder.endsWith(sep) ? folder : `${folder}/`;
   return names.sort().map((name) => ({ path: prefix + name }));
@@ -60,7 +64,7 @@ function withPartner(file: InputFile): Input {
 }
 
 function mayBeCouple(files: readonly InputFile[]): boolean {
-  const isModule = ({ path, bytes }: InputFile): boolean => bytes !== undefined || /\.(?:ll|bc)$/.test(path);
+  const isModule = ({ path, bytes }: InputFile): boolean => bytes !== undefined || /\.(?:ll|bc)$/i.test(path);
   return files.every((file) => isModule(file) && !file.problem) && !files.every(({ path }) => sideOfPair.test(path));
 }
 

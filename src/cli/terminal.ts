@@ -1,4 +1,5 @@
 import { printable } from "../report/wording";
+import { writeOutput } from "./files";
 
 const quietStartMs = 300;
 const clearLine = "\r\x1b[K";
@@ -13,7 +14,7 @@ export class Terminal {
   print(text: string): void {
     if (text === "") return;
     this.hideProgress();
-    process.stdout.write(text);
+    writeOutput(text);
   }
 
   warn(text: string): void {

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { globSync } from "tinyglobby";
@@ -7,7 +8,7 @@ import schema from "../../docs/report.schema.json";
 import { folderWith, useCommand } from "../support/command";
 import { badPair, badRule, func, generatedTest, goodPair, goodRule, z3Rule } from "../support/samples";
 
-const { run, json, start } = useCommand();
+const { outdir, run, json, start } = useCommand();
 const [before, after] = [func("f", "mul i8 %x, 2"), func("f", "shl i8 %x, 1")];
 const patiently = { timeout: 60_000 };
 
@@ -170,6 +171,27 @@ describe("output", () => {
     const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
     const { stderr, status } = run(folderWith({ "a.opt": goodRule() }), ["a.opt"], { stdio });
     expect([stderr, status]).toEqual(["verify-rule: cannot write to standard output: no space left on device\n", 2]);
+  });
+
+  it.runIf(existsSync("/dev/full"))("ends clearly if a report or a module cannot be saved", () => {
+    const folder = folderWith({ "a.opt": badRule("bad") });
+    for (const name of ["report.json", "bad.ll"]) symlinkSync("/dev/full", join(folder, name));
+    for (const option of ["--output=report.json", "--emit-ll=."]) {
+      const { stderr, status } = run(folder, [option, "a.opt"]);
+      expect([stderr, status]).toEqual([expect.stringMatching(/^verify-rule: cannot write .*: no space left/), 2]);
+    }
+  });
+
+  it.skipIf(process.platform === "win32")("notices when only part of the output fits", () => {
+    const cwd = folderWith({ "a.opt": goodRule().repeat(20) });
+    const line = `trap '' XFSZ; ulimit -f 1; exec "$@" --format json a.opt > report`;
+    const { stderr, status } = spawnSync("sh", ["-c", line, "sh", process.execPath, join(outdir, "cli.cjs")], { cwd });
+    expect([String(stderr), status]).toEqual([expect.stringContaining("cannot write to standard output"), 2]);
+  });
+
+  it("finds files whatever the case of their extension, under names with spaces", () => {
+    const folder = folderWith({ "my rules [1]/é a.OPT": goodRule("found") });
+    expect(json(folder, ["my rules [1]"]).verdicts).toEqual(["found proved"]);
   });
 
   it("ends quietly when its reader has gone", async () => {

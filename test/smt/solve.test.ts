@@ -80,7 +80,9 @@ describe("limits", () => {
   it("Z3 starts afresh after it has run out of memory", async () => {
     const { signal } = new AbortController();
     const wide = "(declare-const x (_ BitVec 512))(assert (= (bvmul x x x) (bvnot x)))(check-sat)";
-    await expect(runPackaged(`(set-option :memory_max_size 30)${wide}`, signal)).rejects.toThrow("exit(101)");
+    const run = runPackaged(`(set-option :memory_max_size 30)${wide}`, signal);
+    await expect(run).rejects.toThrow("exit(101)");
+    await expect(run).rejects.toBeInstanceOf(Error);
     expect((await solve(easyQuery(), onlyZ3)).status).toBe("sat");
   });
 
@@ -184,7 +186,11 @@ describe.skipIf(process.platform === "win32")("a native solver", () => {
     ["echo sat", /no model/],
     ["echo unknown", /gave up/],
     ["echo '(error \"bad sort\")\nunsat'", /bad sort/],
-    ["exit 3", /no answer/],
+    ["exit 1", /no answer/],
+    ["echo unsat; exit 3", /status 3/],
+    ["echo unsat; kill -KILL $$", /SIGKILL/],
+    ["echo 'sat\n((t0 #xZZ))'", /no model/],
+    ["exec head -c 100000000 /dev/zero", /maxBuffer/],
   ])("is not believed after %j", async (commands, reason) => {
     expect(await solve(easyQuery(), mock(commands))).toEqual({
       status: "unknown",

@@ -29,7 +29,9 @@ async function untilDeadline(clock: Clock, work: (signal: AbortSignal) => Promis
 /** The values in an answer to `get-value`, in the order asked. Every name asked for is `t` and a number. */
 function readValues(output: string): Map<string, bigint> {
   const values = new Map<string, bigint>();
-  for (const [, name, value, decimal] of output.matchAll(/\(\s*(t\d+)\s+(true|false|#[bx]\w+|\(_ bv(\d+))/g)) {
+  for (const [, name, value, decimal] of output.matchAll(
+    /\(\s*(t\d+)\s+(true|false|#b[01]+|#x[\da-fA-F]+|\(_ bv(\d+))/g,
+  )) {
     values.set(name, BigInt(decimal ?? (value[0] === "#" ? value.replace("#", "0") : value === "true")));
   }
   return values;
@@ -65,7 +67,8 @@ export async function decideBySolver({ t, formula, forall = [] }: Query, options
   const status = output.trimStart().split("\n", 1)[0].trim();
   if (status === "unsat") return { status, engine: "z3" };
   if (status === "unknown") return { status, reason: `${solver} gave up` };
-  if (status !== "sat") return { status: "unknown", reason: `${solver} failed: ${status || "it gave no answer"}` };
+  if (status !== "sat")
+    return { status: "unknown", reason: `${solver} failed: ${status.slice(0, 200) || "it gave no answer"}` };
   const values = readValues(output);
   if (!names.every((name) => values.has(name))) return { status: "unknown", reason: `${solver} gave no model` };
   const found = new Map(script.unknowns.map((term, i) => [term, values.get(names[i])!]));

@@ -5,6 +5,8 @@ import { basename, dirname } from "node:path";
 import { Worker } from "node:worker_threads";
 import { evaluateScript } from "./session";
 
+const LONGEST_OUTPUT = 2 ** 26;
+
 /** The compiled WebAssembly outlives a killed worker, so that the next one starts sooner and already optimised. */
 let compiled: WebAssembly.Module | undefined;
 let idle: Worker[] = [];
@@ -49,7 +51,8 @@ export async function runPackaged(script: string, signal: AbortSignal): Promise<
     return output;
   } catch (error) {
     void worker.terminate();
-    throw error;
+    // When Z3 exits, what Emscripten throws has a message but is no `Error`.
+    throw new Error((error as Error).message);
   } finally {
     worker.unref();
   }
@@ -57,12 +60,22 @@ export async function runPackaged(script: string, signal: AbortSignal): Promise<
 
 /** Runs a script in a solver's program. cvc5 and Bitwuzla read SMT-LIB from standard input unasked. */
 export async function runNative(path: string, script: string, signal: AbortSignal): Promise<string> {
-  // Loaded here, since every start would otherwise pay for them.
-  const [{ spawn }, { text }] = await Promise.all([import("node:child_process"), import("node:stream/consumers")]);
+  // Loaded here, since every start would otherwise pay for it.
+  const { execFile } = await import("node:child_process");
   const args = /z3/i.test(basename(path)) ? ["-smt2", "-in"] : [];
-  const child = spawn(path, args, { signal, killSignal: "SIGKILL", stdio: ["pipe", "pipe", "ignore"] });
-  // A solver that ends early closes the pipe; its output tells why.
-  child.stdin.on("error", () => {}).end(script);
-  const [output] = await Promise.all([text(child.stdout), once(child, "close")]);
-  return output;
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      path,
+      args,
+      { signal, killSignal: "SIGKILL", maxBuffer: LONGEST_OUTPUT },
+      (error, output) => {
+        // Solvers end with status 1 when asked for the values of an `unsat`. After a crash, nothing is believed.
+        if (!error || error.code === 1) resolve(output);
+        else if (typeof error.code === "string") reject(error);
+        else reject(new Error(`it ended with ${error.signal ?? `status ${error.code}`}`));
+      },
+    );
+    // A solver that ends early closes the pipe; its output tells why.
+    child.stdin?.on("error", () => {}).end(script);
+  });
 }
