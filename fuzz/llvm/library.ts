@@ -26,6 +26,7 @@ const hostTypes: Record<string, Type> = {
   double: float("double"),
   real: float("x86_fp80"),
   ptr: { kind: "pointer", space: 0 },
+  heap: { kind: "pointer", space: 0 },
   void: { kind: "void" },
 };
 

@@ -104,6 +104,8 @@ export interface Global {
   readonly align?: number;
   /** A function with `prefix` data, which lies before its address. */
   readonly prefixed?: boolean;
+  /** Only one thread is modelled, so this counts only in that both sides must agree. */
+  readonly threadLocal?: boolean;
   /** `extern_weak`. */
   readonly mayBeNull?: boolean;
   /** `unnamed_addr`, or a weak linkage: it may share its address with another global. */

@@ -21,11 +21,11 @@ export const leastWidthFor = (value: bigint): number => (value < 0n ? bitLength(
 export function typeDemands(rule: Rule): TypeDemands {
   const leastWidths = rule.openTypes.map(() => 1);
   const multiples = rule.openTypes.map(() => 1);
-  const noteSignature = ({ op, type }: Operation): void => {
-    const [scalar, { widthMultiple, leastWidth = 1 } = {}] = [scalarOf(type), instructions[op].signature];
+  const noteSignature = ({ op, type, operands }: Operation): void => {
+    const [scalar, { widthMultiple, leastWidth } = {}] = [scalarOf(type), instructions[op].signature];
     if (scalar.kind !== "open") return;
     if (widthMultiple) multiples[scalar.index] = widthMultiple;
-    leastWidths[scalar.index] = Math.max(leastWidths[scalar.index], leastWidth);
+    leastWidths[scalar.index] = Math.max(leastWidths[scalar.index], leastWidth?.(operands) ?? 1);
   };
   const widthValues = new Map<string, TypeDemands["widthValues"][number]>();
   const visit = (value: Value): void => {

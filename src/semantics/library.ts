@@ -39,12 +39,12 @@ export function libraryName({ source, target }: Rule, { call }: Operation): stri
 }
 
 export interface LibraryFunction {
-  /** The C types of its result and parameters, with spaces between. `real` is `long double`. */
+  /** The C types of its result and parameters, with spaces between. `real` is `long double`, and `heap` a pointer in any space. */
   readonly prototype: string;
 }
 
 /** The IR types that a C type may be. `int` has 16 bits only where pointers do. */
-export function typesOfC(word: string, layout: Layout): string[] {
+function typesOfC(word: string, layout: Layout): string[] {
   const { size, index } = layout.pointer(0);
   const types: Record<string, string[]> = {
     int: size > 16 ? ["i32"] : ["i16", "i32"],
@@ -56,8 +56,10 @@ export function typesOfC(word: string, layout: Layout): string[] {
 }
 
 function hasPrototype({ layout }: World, { type, operands, call }: Operation, prototype: string): boolean {
-  const given = [type, ...operands.map((operand) => operand.type)].map(typeName);
   const expected = prototype.split(" ");
+  const given = [type, ...operands.map((operand) => operand.type)].map((each, i) =>
+    each.kind === "pointer" && expected[i] === "heap" ? "heap" : typeName(each),
+  );
   return (
     call!.fixedArguments === undefined &&
     /^(arm_|$)/.test(call!.attributes.convention ?? "") &&

@@ -1,4 +1,4 @@
-import type { Operation } from "../ir/code";
+import type { Operation, Value } from "../ir/code";
 
 /**
  * A type in a signature. One word names one type wherever it occurs in that signature.
@@ -35,7 +35,7 @@ export interface Signature {
   /** The result's scalar width must be a multiple of this. */
   readonly widthMultiple?: number;
   /** The result's scalar width must be at least this. */
-  readonly leastWidth?: number;
+  readonly leastWidth?: (operands: readonly Value[]) => number;
   /** The operands that must be literals. */
   readonly immediates?: readonly number[];
 }

@@ -1,6 +1,6 @@
 // Wrong rules that a plausible reading of LangRef proves, each beside a right one where that shows the boundary.
 import { describe } from "vitest";
-import { pair, verdicts } from "../support/pairs";
+import { pair, rule, verdicts } from "../support/pairs";
 
 const layout = (text: string) => `target datalayout = "${text}"`;
 const same = (header: string, body: string, rest = "") => pair(header, body, body, rest);
@@ -41,6 +41,27 @@ describe("instructions", () => {
     ["fsub flushes before it negates", "refuted", flushing("positive-zero")],
     ["which keeping the sign hides", "proved", flushing("preserve-sign")],
     ["a step wider than the index", "unsupported", pair("ptr (ptr %p)", step(""), step("nuw"), layout("p:16:16"))],
+    [
+      "a scale rules out narrow typings",
+      "proved",
+      rule("%r = smul_fix %a, 1, 9 | => | %r = ashr %a, 9"),
+      { widths: [8, 9, 10] },
+    ],
+    ["a symbolic set of classes", "refuted", rule("%r = is_fpclass half %x, C | => | %r = i1 false")],
+    [
+      "which can be joined",
+      "proved",
+      rule(
+        "%a = is_fpclass half %x, C1 | %b = is_fpclass half %x, C2 | %r = or %a, %b | => | %r = is_fpclass %x, C1^C2^(C1&C2)",
+      ),
+    ],
+    ["a symbolic scale", "unsupported", rule("%r = umul_fix_sat i8 %a, 1, C | => | %r = %a")],
+    [
+      "a scale from the width",
+      "proved",
+      rule("%r = umul_fix %a, 0, width(%a) | => | %r = and %a, 0"),
+      { widths: [1, 5] },
+    ],
     ["a narrow mask", "error", same("void (ptr %p)", "call ptr @llvm.ptrmask(ptr %p, i32 -1) | ret void")],
     [
       "too few pointers",

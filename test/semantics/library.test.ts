@@ -20,7 +20,11 @@ describe("only a call with C's prototype is of the C function", () => {
     ["too narrow for size_t", "unsupported", folds("i32 @strlen(ptr @s)", "i32 1", text)],
     ["size_t is the index type", "proved", folds("i32 @strlen(ptr @s)", "i32 1", `${narrowIndex} | ${text}`)],
     ["malloc", "unsupported", pair("void ()", "call ptr @malloc(i8 4) | ret void", "ret void")],
-    ["free", "unsupported", pair("void ()", "call void @free(ptr addrspace(1) null) | ret void", "ret void")],
+    [
+      "a heap in another space",
+      "proved",
+      pair("void ()", "call void @free(ptr addrspace(1) null) | ret void", "ret void"),
+    ],
   ]);
 });
 

@@ -89,6 +89,7 @@ function printVariable(name: string, global: Global): string {
   const definition = spaced(
     !initializer && (global.mayBeNull ? "extern_weak" : "external"),
     global.pinned && "weak_odr",
+    global.threadLocal && "thread_local",
     printPlacement(global),
     global.constant ? "constant" : "global",
     typeName(global.type!),

@@ -130,9 +130,8 @@ export function applySignature(draft: Draft, signature: Signature): Type {
   if (signature.widthMultiple && scalarSize(result) % signature.widthMultiple !== 0) {
     bindings.refuse(`a width that is a multiple of ${signature.widthMultiple}`, result);
   }
-  if (signature.leastWidth && scalarSize(result) < signature.leastWidth) {
-    bindings.refuse(`a width of at least ${signature.leastWidth}`, result);
-  }
+  const leastWidth = signature.leastWidth?.(operands) ?? 0;
+  if (scalarSize(result) < leastWidth) bindings.refuse(`a width of at least ${leastWidth}`, result);
   if (signature.size && !sizesAgree(signature.size, operands[0].type, result)) {
     const relation = signature.size === "sameSize" ? "of the same size and kind as" : `${signature.size} than`;
     bindings.refuse(`a type ${relation} ${shown(operands[0].type)}`, result);

@@ -86,6 +86,7 @@ export const readGlobal = readOnce((entity, module): ReadGlobal => {
     name: entity.name,
     space: symbol.space,
     ...(align && { align: readAlignment(module, align) }),
+    ...(named(attributes, "thread_local") && { threadLocal: true }),
     ...(named(attributes, "prefix") && { prefixed: true }),
     ...(named(attributes, "extern_weak") && { mayBeNull: true }),
     ...(mayShareAddress.some((word) => named(attributes, word)) && { mergeable: true }),

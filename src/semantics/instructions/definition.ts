@@ -1,4 +1,4 @@
-import { scalarOf, type IntegerType, type Type } from "../../ir/types";
+import { unsupported } from "../../ir/position";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Description, Signature } from "../signature";
@@ -72,13 +72,12 @@ export function uniform(type: "int" | "float", count: number): Signature {
   return { result: type, operands: new Array<typeof type>(count).fill(type) };
 }
 
-/** The value of an operand that the signature requires to be a literal. */
-export function immediate(site: Site, index: number): number {
-  return Number(site.operands[index].lanes[0].bits.value);
+/** The value of an operand that LLVM requires to be a literal. An `.opt` rule may have left it open. */
+export function immediate({ operands, operation }: Site, index: number): number {
+  const [{ bits }] = operands[index].lanes;
+  if (bits.op !== "const") unsupported(`operand ${index + 1} of ${operation.op} must have one known value`);
+  return Number(bits.value);
 }
-
-/** The width of an integer type, or of its lanes. */
-export const laneWidth = (type: Type): number => (scalarOf(type) as IntegerType).width;
 
 /** An operation with no result. */
 export function statement(run: (site: Site) => void, description: Partial<Definition> = {}): Definition {

@@ -8,7 +8,7 @@ import { FloatLane } from "../float-lane";
 import { fastMathFlags, type Description } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
-import { immediate, lanewise, mapLanes, uniform, type Definition } from "./definition";
+import { lanewise, mapLanes, uniform, type Definition } from "./definition";
 
 export type FloatFormula = (lane: FloatLane, operands: Term[], site: Site) => Term;
 
@@ -154,9 +154,10 @@ export const floatInstructions: Record<string, Definition> = {
     syntax: "intrinsic",
     signature: { result: "bool", operands: ["float", "i32"], immediates: [1] },
     needs: ({ operands }) => ({ "a mask below 1024": literalOf(operands[1])! < 1024n }),
-    value: (t, [a], site) => {
-      const tested = floatClasses.filter((_, bit) => (immediate(site, 1) >> bit) & 1);
-      return t.any(tested.map((name) => site.floatOf(site.operands[0].type).isClass(a, name)));
+    value: (t, [a, mask], site) => {
+      const f = site.floatOf(site.operands[0].type);
+      const tests = floatClasses.map((name, bit) => ({ name, isOn: t.extract(mask, bit, 1) }));
+      return t.any(tests.flatMap(({ name, isOn }) => (isOn === t.false ? [] : t.and(isOn, f.isClass(a, name)))));
     },
   }),
 };

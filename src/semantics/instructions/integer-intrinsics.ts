@@ -1,10 +1,11 @@
+import { illFormed } from "../../ir/position";
 import { literalOf } from "../../ir/walk";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Signature } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, type Lane } from "../values";
-import { immediate, laneWidth, lanewise, mapLanes, uniform, type Definition, type LanewiseSpec } from "./definition";
+import { immediate, lanewise, mapLanes, uniform, type Definition, type LanewiseSpec } from "./definition";
 import { badDivisor, overflows, oversizeShift, shiftOverflows, type Arithmetic } from "./integer";
 
 const intrinsic = (signature: Signature, spec: Omit<LanewiseSpec, "syntax">): Definition =>
@@ -60,6 +61,7 @@ function fixedPointResult(site: Site, op: "mul" | "div", operands: Term[], signe
   const { t } = site;
   const width = 2 * operands[0].width + 2;
   const [a, b] = [t.resize(operands[0], width, signed), t.resize(operands[1], width, signed)];
+  if (immediate(site, 2) > operands[0].width) illFormed("the scale is more than the width");
   const scale = t.constant(BigInt(immediate(site, 2)), width);
   let floor: Term;
   let inexact: Term;
@@ -91,12 +93,13 @@ function fixedPoint(op: "mul" | "div", signed: boolean, saturating: boolean): De
       const bound = signed ? signedBound(t, t.isNegative(exact), width) : t.ones(width);
       return { bits: saturating ? t.ite(tooLarge, bound, bits) : bits, poison };
     });
-  const signature: Signature = { result: "int", operands: ["int", "int", "i32"], immediates: [2] };
-  const needs: Definition["needs"] = ({ type, operands }) => {
-    const most = laneWidth(type) - Number(signed);
-    return { [`a scale of at most ${most}`]: literalOf(operands[2])! <= most };
+  const signature: Signature = {
+    result: "int",
+    operands: ["int", "int", "i32"],
+    immediates: [2],
+    leastWidth: ([, , scale]) => Number(literalOf(scale) ?? 0n) + Number(signed),
   };
-  return { syntax: "intrinsic", signature, needs, flags: [], lanewise: true, run };
+  return { syntax: "intrinsic", signature, flags: [], lanewise: true, run };
 }
 
 /** The intrinsics that come in a signed and an unsigned form. */
@@ -128,7 +131,7 @@ function family(prefix: "s" | "u"): Record<string, Definition> {
     "div.fix": fixedPoint("div", signed, false),
     "div.fix.sat": fixedPoint("div", signed, true),
     cmp: intrinsic(
-      { result: "int2", operands: ["int", "int"], leastWidth: 2 },
+      { result: "int2", operands: ["int", "int"], leastWidth: () => 2 },
       {
         value: (t, [a, b], { width }) =>
           t.ite(t[`${prefix}lt`](a, b), t.ones(width), t.ite(t.eq(a, b), t.zero(width), t.one(width))),

@@ -6,7 +6,7 @@ import type { Term } from "../../smt/term";
 import { fastMathFlags, type Description, type Signature } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, poisonIf, selectLane, type Lane } from "../values";
-import { immediate, laneWidth, type Definition, type Formula } from "./definition";
+import { immediate, type Definition, type Formula } from "./definition";
 import { floatLane, product, sum, type FloatFormula } from "./float";
 import { langrefNumber, propagating, settingNumber } from "./float-extremes";
 import { extremes } from "./integer-intrinsics";
@@ -87,7 +87,7 @@ function subvectorNeeds(whole: Type, part: Type, index: Value): Record<string, b
     return { "vectors with one element type": false };
   const start = Number(literalOf(index));
   return {
-    [`an i64 index that ${part.length} divides`]: laneWidth(index.type) === 64 && start % part.length === 0,
+    [`an i64 index that ${part.length} divides`]: typeName(index.type) === "i64" && start % part.length === 0,
     "a part that lies within the vector": part.scalable === scalable ? start + part.length <= length : scalable,
   };
 }
@@ -198,10 +198,9 @@ export const vectorInstructions: Record<string, Definition> = {
   ),
   "llvm.stepvector": plain(
     "intrinsic",
-    { result: "intVector", operands: [] },
+    { result: "intVector", operands: [], leastWidth: () => 8 },
     ({ t, world, type, width }) =>
       world.scalars(type).map((_, i) => ({ bits: t.constant(BigInt(i), width), poison: t.false })),
-    ({ type }) => ({ "lanes of at least eight bits": laneWidth(type) >= 8 }),
   ),
   "llvm.vscale": plain("intrinsic", { result: "scalarInt", operands: [] }, ({ t, world, type }) => {
     const { vscale } = world.settings;

@@ -9,9 +9,9 @@ export interface Allocator extends LibraryFunction {
 }
 
 export const allocators = new Map<string, Allocator>([
-  ["malloc", { allocates: true, prototype: "ptr size" }],
-  ["calloc", { allocates: true, zeroed: true, prototype: "ptr size size" }],
-  ["free", { allocates: false, prototype: "void ptr" }],
+  ["malloc", { allocates: true, prototype: "heap size" }],
+  ["calloc", { allocates: true, zeroed: true, prototype: "heap size size" }],
+  ["free", { allocates: false, prototype: "void heap" }],
 ]);
 
 export const allocatorOf = (world: World, operation: Operation): Allocator | undefined =>
