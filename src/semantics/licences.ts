@@ -15,16 +15,17 @@ export const rounds = (op: string): boolean =>
     op,
   );
 
-const mayUseLicence = (op: string): boolean => rounds(op) || op === "call" || op === "fptrunc" || op === "fpext";
+export const mayUseLicence = (op: string): boolean => rounds(op) || op === "call" || op === "fptrunc" || op === "fpext";
 
 /** Whether the licence could take part in a rewrite of this instruction. */
-function isUsable({ operation: { op }, machine }: Site, flag: string): boolean {
+function isUsable({ operation: { op, operands }, machine }: Site, flag: string): boolean {
   const someHas = (...ops: string[]): boolean =>
     instructionsOf(machine.func).some((other) => ops.includes(other.op) && other.flags.includes(flag));
   const isSum = op === "fadd" || op === "fsub";
   if (flag === "reassoc" || (!isSum && op !== "fmul")) return true;
-  if (flag === "contract") return isSum ? someHas("fmul") : someHas("fadd", "fsub");
-  return flag === "arcp" && !isSum && someHas("fdiv");
+  if (flag === "contract") return isSum ? someHas("fmul", "fdiv") : someHas("fadd", "fsub");
+  // A constant factor may be a reciprocal that was folded.
+  return flag === "arcp" && !isSum && (someHas("fdiv") || operands.some(({ kind }) => kind !== "register"));
 }
 
 /** Whether the number has so few digits, and so modest a size, that sums and products of two such are exact. */

@@ -98,6 +98,22 @@ describe("no flags prove", { timeout: 200_000 }, () => {
       "%s = sqrt FLAGS %x; %a = fabs %s; %r = fneg %a => %t = sqrt %x; %r = fneg %t",
     ],
     ["nsz on what replaces fabs", "%p = fmul FLAGS %x, %x; %r = fabs %p => %r = fmul nsz %x, %x"],
+    [
+      "a NaN's sign after fabs and a subtraction from -0.0",
+      "%p = fmul reassoc half %x, 3.0; %q = fmul reassoc %p, 3.0; %a = fabs %q; %r = fneg %a => %m = fmul %x, 9.0; %b = fabs %m; %r = fsub -0.0, %b",
+    ],
+    [
+      "an addend with nsz for the negation of a factor",
+      "%c = fneg nsz half %a; %p = fmul contract %a, %b; %r = fsub contract %c, %p => %n = fneg nsz %a; %r = fma %n, %b, %n",
+    ],
+    [
+      "a zero that an infinite divisor flips",
+      "%z = fabs half %y; %p = fdiv reassoc %a, %z; %q = fdiv reassoc %b, %z; %r = fadd reassoc %p, %q => %s = fadd %a, %b; %r = fdiv %s, %z",
+    ],
+    [
+      "known bits of the old value to be those of the new",
+      "%s = fadd FLAGS %a, %b; %u = fadd FLAGS %s, %c; %i = bitcast %u to i16; %r = %i => %t = fadd %b, %c; %v = fadd %a, %t; %j = bitcast %v to i16; %r = or %j, computeKnownOneBits(%i)",
+    ],
     ["an overflow under ninf", regroupSum.replace("%t = fadd", "%t = fadd ninf")],
   ])("%s", async (_, rule) => {
     expect((await check(rule, "fast")).verdict).not.toBe("proved");
@@ -121,6 +137,27 @@ describe("no flags prove", { timeout: 200_000 }, () => {
     const source = `${calls} | %s = fadd fast half %a, %y | %r = fsub fast half %s, %b | ret half %r`;
     const [result] = await verify(pair("half (half %y)", source, `${calls} | ret half %y`, "declare half @next()"));
     expect(["refuted", "unknown"]).toContain(result.verdict);
+  });
+
+  test("a subtraction from -0.0 to keep subnormals where the mode flushes them", async () => {
+    const source =
+      "%p = fmul reassoc half %x, 4.0 | %q = fmul reassoc half %p, 0.25 | %r = fsub half -0.0, %q | ret half %r";
+    const text = pair("half (half noundef %x)", source, "%r = fneg half %x | ret half %r");
+    expect((await verify(text, { timeout: 100 }))[0].verdict).toBe("proved");
+    const flushing = text.replaceAll(/\) *\{/g, ') "denormal-fp-math"="preserve-sign" {');
+    expect((await verify(flushing, { timeout: 100 }))[0].verdict).toBe("refuted");
+  });
+
+  test("a second read of what a masked load gives", async () => {
+    const vector = "<1 x half>";
+    const load = `%x = call ${vector} @llvm.masked.load.v1f16.p0(ptr align 2 %p, <1 x i1> %m, ${vector} %a)`;
+    const text = pair(
+      `${vector} (ptr noundef %p, <1 x i1> noundef %m, ${vector} noundef %a, ${vector} noundef %b)`,
+      `${load} | %s = fadd reassoc nsz ${vector} %a, %b | %r = fmul reassoc nsz ${vector} %s, %x | ret ${vector} %r`,
+      `${load} | %s = fmul ${vector} %a, %x | %t = fmul ${vector} %b, %x | %r = fadd ${vector} %s, %t | ret ${vector} %r`,
+    );
+    const { steps } = plan(new World(new Terms(), parse(text)[0].rule, { typing: [], undefInputs: true }), true);
+    expect(steps[0].obstacle).toContain("reads %x more than once");
   });
 
   test("a second read of undef", async () => {
@@ -166,6 +203,10 @@ describe("a licence", { timeout: 200_000 }, () => {
     expect((await check(rule, "afn")).verdict).toBe("unknown");
   });
 
+  test("may excuse a quotient in the place of a folded reciprocal", async () => {
+    expect((await check("%r = fmul FLAGS %x, 0.1 => %r = fdiv %x, 10.0", "arcp")).verdict).toBe("unknown");
+  });
+
   test("works inside other instructions, and on each lane", async () => {
     const inside =
       "%s = fadd FLAGS %a, %b; %u = fadd FLAGS %s, %c; %r = fcmp olt %u, %a => %t = fadd %b, %c; %v = fadd %a, %t; %r = fcmp ogt %a, %v";
@@ -199,6 +240,54 @@ describe("a licence", { timeout: 200_000 }, () => {
       verdict: "unknown",
       text: expect.stringContaining("%q in the source lacks"),
     });
+  });
+
+  test.each([
+    [
+      "a product that has another use",
+      "%m = fmul half %x, %y; %r = fneg nnan reassoc %m => %m = fmul %x, %y; %n = fneg %x; %r = fmul reassoc %n, %y",
+    ],
+    [
+      "a product that is merged with an equal one",
+      "%m = fneg half %x; %n = fneg %y; %a = fmul %m, %n; %b = fmul reassoc %x, %y; %r = select %c, %a, %b => %r = fmul reassoc %x, %y",
+    ],
+    ["a twin", "%a = fmul half %x, %y; %r = fmul reassoc %x, %y => %a = fmul reassoc %x, %y; %r = fmul %x, %y"],
+    [
+      "what loses its fence",
+      "%s = fadd reassoc half %a, %b; %f = arithmetic.fence %s; %r = fadd reassoc %f, %c => %r = fadd reassoc %s, %c",
+    ],
+    [
+      "a conversion",
+      "%a = fptrunc float %x to half; %r = fmul contract %a, %y => %b = fptrunc contract %x to half; %r = fmul contract %b, %y",
+    ],
+  ])("is not gained by %s", async (_, rule) => {
+    expect(await check(rule)).toMatchObject({
+      verdict: "unknown",
+      text: expect.stringContaining("in the source lacks"),
+    });
+  });
+
+  test("is not gained by a call, or through memory", async () => {
+    const other = "%b = fmul afn half %y, %y | %r = call half @llvm.copysign.f16(half %a, half %b) | ret half %r";
+    const stored = "%p = alloca half | store half %x, ptr %p | %l = load half, ptr %p";
+    for (const [source, target] of [
+      ["%a = call half @f(half %x)", "%n = fneg half %x | %m = fneg half %n | %a = call afn half @f(half %m)"],
+      [`${stored} | %a = fdiv half 3.0, %l`, "%a = fdiv afn half 3.0, %x"],
+    ]) {
+      const signature = "half (half noundef %x, half noundef %y)";
+      const [result] = await verify(
+        pair(signature, `${source} | ${other}`, `${target} | ${other}`, "declare half @f(half)"),
+        { timeout: 100 },
+      );
+      expect(result.message).toContain("%a in the target has afn");
+    }
+  });
+
+  test("stays on one of two twins", async () => {
+    const twins = "%a = fmul half %x, %y; %b = fmul reassoc %x, %y";
+    for (const rest of ["; %r = select %c, %a, %b", "; %r = fneg %b"])
+      expect((await check(`${twins}${rest} => ${twins}${rest}`)).verdict).toBe("proved");
+    expect((await check(`${twins}; %r = fneg nnan %x => ${twins}; %r = fsub nnan -0.0, %x`)).verdict).toBe("proved");
   });
 
   test("does not pass to the target from only some of the instructions", async () => {

@@ -1,39 +1,92 @@
 import type { Func } from "../../ir/code";
 import { instructionsOf } from "../../ir/walk";
-import { isLicence, rounds } from "../../semantics/licences";
+import { isLicence, mayUseLicence, rounds } from "../../semantics/licences";
 import type { World } from "../../semantics/world";
-import { Graph, has, Keys, nameOf, negated, type Node } from "./graph";
+import { Graph, has, isFromOutside, Keys, nameOf, textOf, type Node } from "./graph";
 
-/** The keys of the inputs that a value is computed from. */
-function inputsOf(root: Node): Set<number> {
-  const nodes = new Set([root]);
+/** Some values and all that they are computed from. */
+function coneOf(roots: readonly Node[]): Node[] {
+  const nodes = new Set(roots);
   for (const node of nodes) for (const arg of node.args) nodes.add(arg);
-  return new Set([...nodes].filter(({ op, args }) => args.length === 0 && op !== "literal").map(({ key }) => key));
+  return [...nodes];
 }
 
-const isInexact = (node: Node): boolean => rounds(node.op) && !negated(node);
+/** Whether two values may depend on one input, as any two may through memory. */
+function mayShareInput(first: readonly Node[], second: readonly Node[]): boolean {
+  const inputs = new Set(first.filter(({ op }) => op === "input").map(({ key }) => key));
+  return (
+    second.some(({ key }) => inputs.has(key)) ||
+    [...first, ...second].some(({ operation }) => operation && isFromOutside(operation))
+  );
+}
 
-/**
- * Says which licence the target has that the source did not give it, if any. An instruction that both sides have needs
- * it in the source. A new one needs it on each rounding instruction that is gone and that shared an input with it.
- */
+/** For each key, in how many ways the roots depend on a value with it. */
+function reachOf(roots: readonly Node[]): (key: number) => bigint {
+  const paths = new Map<number, bigint>();
+  const reach = (key: number): bigint => paths.get(key) ?? 0n;
+  for (const { key } of roots) paths.set(key, reach(key) + 1n);
+  const shapes = new Map(coneOf(roots).map(({ key, args }) => [key, args]));
+  for (const [key, args] of [...shapes].sort(([a], [b]) => b - a))
+    for (const arg of args) paths.set(arg.key, reach(arg.key) + reach(key));
+  return reach;
+}
+
+const isInexact = ({ op, negates }: Node): boolean => rounds(op) && !negates;
+const usesLicences = ({ op, negates, format }: Node): boolean => mayUseLicence(op) && !negates && !!format;
+
+function onlyDropsFlags(source: Func, target: Func): boolean {
+  const [before, after] = [source, target].map(instructionsOf);
+  return (
+    textOf(source.blocks, "flags", "inherited") === textOf(target.blocks, "flags", "inherited") &&
+    after.every(({ flags }, i) => flags.every((flag) => before[i].flags.includes(flag)))
+  );
+}
+
+/** For a value under the target's roots, finds one under the source's that lacks a flag, and whose work it may do. */
+function originsAmong(before: readonly Node[], after: readonly Node[]): (node: Node, flag: string) => Node | undefined {
+  const [was, is] = [before, after].map(reachOf);
+  const sources = coneOf(before).filter(usesLicences);
+  const lost = sources.filter(({ key }) => is(key) < was(key));
+  const lostFences = coneOf(before).filter(
+    ({ op, key, args }) => op === "llvm.arithmetic.fence" && is(key) < was(key) && isInexact(args[0]),
+  );
+  return (node, flag) => {
+    const twin = sources.find((other) => other.key === node.key && !has(other, flag));
+    if (twin) return twin;
+    const fence = lostFences.find(({ args }) => node.args.some((arg) => (arg.negates ?? arg).key === args[0].key));
+    if (fence && was(node.key) === 0n) return fence;
+    const cone = coneOf([node]);
+    return lost.find((other) => {
+      if (has(other, flag) || !(isInexact(other) || other.op === node.op)) return false;
+      const otherCone = coneOf([other]);
+      // Of two instructions, one that reads the other does not do its work.
+      const isChain = cone.some(({ key }) => key === other.key) || otherCone.some(({ key }) => key === node.key);
+      return !isChain && mayShareInput(cone, otherCone);
+    });
+  };
+}
+
+/** Says which licence the target has that the source did not give it, if any. */
 export function gainedLicence(world: World, source: Func): string | undefined {
-  const keys = new Keys();
-  const [before, after] = [source, world.rule.target].map((func) => new Graph(world, keys, func));
+  if (onlyDropsFlags(source, world.rule.target)) return undefined;
   const held = new Set(instructionsOf(world.rule.source).flatMap(({ flags }) => flags));
-  const gone = before.live.filter((node) => isInexact(node) && !after.byKey.has(node.key));
-  for (const node of after.live) {
-    for (const flag of node.operation?.flags.filter(isLicence) ?? []) {
-      const gains = `${nameOf(node)} in the target has ${flag}, a licence that`;
-      if (!held.has(flag)) return `${gains} the source lacks`;
-      if (!isInexact(node) && node.op !== "call") continue;
-      const twins = before.byKey.has(node.key) && before.live.filter(({ key }) => key === node.key);
-      const inputs = twins ? undefined : inputsOf(node);
-      const origins = twins || gone.filter((other) => [...inputsOf(other)].some((key) => inputs!.has(key)));
-      const kept = twins && after.live.some((other) => other.key === node.key && !has(other, flag));
-      const without =
-        kept && origins.some((other) => has(other, flag)) ? undefined : origins.find((other) => !has(other, flag));
-      if (without) return `${gains} ${nameOf(without)} in the source lacks`;
+  const keys = new Keys();
+  const graphs = [source, world.rule.target].map((func) => new Graph(world, keys, func));
+  const rootsAt = (place?: string): Node[][] =>
+    graphs.map(({ roots }) => roots.filter((root) => !place || root.place === place).map(({ node }) => node));
+  for (const place of new Set(graphs[1].roots.map((root) => root.place))) {
+    const [before, after] = rootsAt(place);
+    const licensed = coneOf(after).filter(({ operation }) => operation?.flags.some(isLicence));
+    if (licensed.length === 0) continue;
+    const [allBefore, allAfter] = rootsAt();
+    const lacking = before.length > 0 ? originsAmong(before, after) : originsAmong(allBefore, allAfter);
+    for (const node of licensed) {
+      for (const flag of node.operation!.flags.filter(isLicence)) {
+        const gains = `${nameOf(node)} in the target has ${flag}, a licence that`;
+        if (!held.has(flag)) return `${gains} the source lacks`;
+        const without = usesLicences(node) && lacking(node, flag);
+        if (without) return `${gains} ${nameOf(without)} in the source lacks`;
+      }
     }
   }
   return undefined;

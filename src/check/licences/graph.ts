@@ -20,13 +20,31 @@ export interface Node {
   /** Of a float or a vector of floats. */
   readonly format?: FloatFormat;
   readonly mayBeUndef: boolean;
+  /** The operand of `fneg x`, or of `fsub -0.0, x` where no subnormal is flushed. */
+  readonly negates?: Node;
 }
 
-const commutative = new Set(["fadd", "fmul", "llvm.fma", "llvm.fmuladd"]);
-/** Their results do not follow from their operands. */
-const fromOutside = new Set(["call", "load", "phi", "alloca"]);
+/** `place` is equal for roots of the two sides that plainly stand for each other, as stores to one address do. */
+export interface Root {
+  readonly node: Node;
+  readonly place: string;
+}
 
-/** Numbers the shapes of values, for both sides of a rule. */
+const rootOf = (node: Node): Root => ({ node, place: `${node.op} ${node.args.map((arg) => !arg.format && arg.key)}` });
+
+const commutative = new Set(["fadd", "fmul", "llvm.fma", "llvm.fmuladd"]);
+
+/** Whether the result may not follow from the operands. */
+export const isFromOutside = ({ op, operands }: Operation): boolean =>
+  op === "call" || op === "phi" || op === "alloca" || operands.some(({ type }) => scalarOf(type).kind === "pointer");
+
+/** Equal for parts of two sides that are written alike, but for the given fields. */
+export const textOf = (part: unknown, ...omitted: string[]): string =>
+  JSON.stringify(part, (field, inner) =>
+    field === "at" || omitted.includes(field) ? undefined : typeof inner === "bigint" ? `${inner}` : inner,
+  );
+
+/** Numbers the shapes of values, for both sides of a rule. A shape comes after those of its operands. */
 export class Keys {
   private readonly numbers = new Map<string, number>();
 
@@ -44,12 +62,6 @@ export class Keys {
   }
 }
 
-/** The operand of `fneg x` or of `fsub -0.0, x`. */
-export function negated({ op, args, format }: Node): Node | undefined {
-  if (op === "fneg") return args[0];
-  return op === "fsub" && args[0].bits?.every((bits) => bits === signBit(format!)) ? args[1] : undefined;
-}
-
 export const has = (node: Node, flag: string): boolean => node.operation?.flags.includes(flag) ?? false;
 
 export const nameOf = ({ value, op }: Node): string =>
@@ -59,30 +71,39 @@ export const nameOf = ({ value, op }: Node): string =>
 export class Graph {
   /** The instructions that something observed depends on, and their operands, latest first. */
   readonly live: readonly Node[];
+  /** What is observed or has an effect, and what is used above its definition. */
+  readonly roots: Root[] = [];
   readonly byKey = new Map<number, Node>();
   private readonly named = new Map<string, Node>();
+  private readonly flushes: boolean;
 
   constructor(
     private readonly world: World,
     readonly keys: Keys,
     func: Func,
   ) {
+    const { denormal, denormalFloat32 } = func.attributes;
+    this.flushes = [denormal, denormalFloat32].some(
+      (mode) => mode && (mode.input !== "ieee" || mode.output !== "ieee"),
+    );
     func.parameters.forEach(({ name, type, attributes }, index) => {
       const mayBeUndef = world.settings.undefInputs && !attributes.noundef;
       this.named.set(`%${name}`, this.input({ kind: "register", name, type }, `argument ${index}`, mayBeUndef));
     });
-    const roots: Node[] = [];
+    const { roots } = this;
     const all = instructionsOf(func).map((instruction) => {
-      const { result = "", type, op } = instruction;
+      const { result = "", type } = instruction;
       const node = this.ofOperation({ kind: "register", name: result, type }, instruction);
       this.named.set(`%${result}`, node);
-      if (type.kind === "void" || fromOutside.has(op) || world.rule.observed.includes(result)) roots.push(node);
+      if (world.rule.observed.includes(result)) roots.push({ node, place: `%${result}` });
+      else if (type.kind === "void" || isFromOutside(instruction)) roots.push(rootOf(node));
       return node;
     });
-    const reached = new Set(roots);
+    const reached = new Set(roots.map(({ node }) => node));
     for (const node of reached) {
       // An operand may be defined further down, as in a loop.
       const later = this.named.get(node.value.kind === "register" ? `%${node.value.name}` : "");
+      if (later && later !== node) roots.push(rootOf(later));
       for (const next of later ? [later, ...node.args] : node.args) reached.add(next);
     }
     this.live = [...new Set([...all.reverse().filter((node) => reached.has(node)), ...reached])];
@@ -111,8 +132,11 @@ export class Graph {
       args.map((arg) => arg.key),
     );
     const isDefined = op === "freeze" || resultAttributes?.noundef;
-    const mayBeUndef = !isDefined && (fromOutside.has(op) || args.some((arg) => arg.mayBeUndef));
-    return { key, op, args, value, operation, format: this.formatOf(type), mayBeUndef };
+    const mayBeUndef = !isDefined && (isFromOutside(operation) || args.some((arg) => arg.mayBeUndef));
+    const format = this.formatOf(type);
+    const subtractsFromZero = op === "fsub" && args[0].bits?.every((bits) => bits === signBit(format!));
+    const negates = op === "fneg" ? args[0] : subtractsFromZero && !this.flushes ? args[1] : undefined;
+    return { key, op, args, value, operation, format, mayBeUndef, negates };
   }
 
   private ofValue(value: Value): Node {
@@ -126,10 +150,7 @@ export class Graph {
     const bits = format && this.bitsOf(value);
     if (bits)
       return { key: this.keys.literal(format, bits), op: "literal", args: [], value, bits, format, mayBeUndef: false };
-    const text = JSON.stringify(value, (field, part) =>
-      field === "at" ? undefined : typeof part === "bigint" ? `${part}` : part,
-    );
-    return this.input(value, text, value.kind !== "integer" && value.kind !== "zero");
+    return this.input(value, textOf(value), value.kind !== "integer" && value.kind !== "zero");
   }
 
   private bitsOf(value: Value): bigint[] | undefined {

@@ -8,14 +8,14 @@ import { Terms } from "../../smt/terms";
 import { describeCounterexample } from "../counterexample";
 import type { Decision, Task } from "../decide";
 import type { Prover } from "../prover";
+import type { Refutation } from "../refine";
 import { gainedLicence } from "./gains";
 import { nameOf } from "./graph";
 import { lacking, plan, type Plan } from "./plan";
-import { preconditionAfter } from "./precondition";
+import { preconditionAfter, staleOperand } from "./precondition";
 
 /** Decides under IEEE arithmetic, where no licence has a meaning. */
 type Strictly = (task: Task, prover: Prover) => Promise<Decision>;
-import type { Refutation } from "../refine";
 
 const hasLicence = (func: Func): boolean => instructionsOf(func).some(({ flags }) => flags.some(isLicence));
 const computesFloats = (func: Func): boolean =>
@@ -74,12 +74,14 @@ class Licensing {
   }
 
   /** Checks the rewritten source against the target. Its licences are spent, so they cast no doubt. */
-  private follow({ steps, guarded }: Plan, prover: Prover): Promise<Decision> {
+  private async follow({ steps, guarded }: Plan, prover: Prover): Promise<Decision> {
+    const { rule } = this.task;
+    const stale = staleOperand(steps, rule);
+    if (stale) return { status: "unknown", reason: `${stale.op} is about a value from before the rewrite` };
     const source = mapInstructions(guarded, (each) => ({
       ...each,
       flags: each.flags.filter((flag) => !isLicence(flag)),
     }));
-    const { rule } = this.task;
     const precondition = preconditionAfter(steps, rule);
     return this.strictly({ ...this.task, rule: { ...rule, source, precondition } }, prover);
   }

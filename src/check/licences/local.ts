@@ -1,14 +1,14 @@
 import { divide, isFiniteBits, magnitudeOf, signBit } from "../../smt/float/arithmetic";
 import { encodeInteger } from "../../smt/float/exact";
-import { negated, type Graph, type Keys, type Node } from "./graph";
+import type { Graph, Keys, Node } from "./graph";
 import type { Step } from "./step";
 
 /** What an instruction may be rewritten to, as a key, and the instructions that this uses up. */
 interface Candidate {
   readonly key: number;
   readonly involved: readonly Node[];
-  /** The key of a quotient that it computes on the way. */
-  readonly quotient?: number;
+  /** The keys of what it computes on the way. An operand that is written alike may have other flags. */
+  readonly made: readonly number[];
 }
 
 function reciprocalKey(keys: Keys, b: Node): number[] {
@@ -26,7 +26,7 @@ function* reciprocals(keys: Keys, node: Node): Generator<Candidate> {
   if (node.op === "fdiv") {
     const [a, b] = node.args;
     for (const key of reciprocalKey(keys, b))
-      yield { key: make("fmul", a.key, key), involved: [node], quotient: b.bits ? undefined : key };
+      yield { key: make("fmul", a.key, key), involved: [node], made: b.bits ? [] : [key] };
   }
   const orders = node.op === "fmul" ? [node.args, node.args.toReversed()] : node.op === "fdiv" ? [node.args] : [];
   for (const [a, quotient] of orders) {
@@ -35,9 +35,9 @@ function* reciprocals(keys: Keys, node: Node): Generator<Candidate> {
     const other = node.op === "fmul" ? "fdiv" : "fmul";
     const involved = [node, quotient];
     if (top.bits?.every((bits) => bits === encodeInteger(top.format!, 1n)))
-      yield { key: make(other, a.key, bottom.key), involved };
+      yield { key: make(other, a.key, bottom.key), involved, made: [] };
     const flipped = make("fdiv", bottom.key, top.key);
-    yield { key: make(other, a.key, flipped), involved, quotient: flipped };
+    yield { key: make(other, a.key, flipped), involved, made: [flipped] };
   }
 }
 
@@ -47,7 +47,7 @@ function negationKey(keys: Keys, a: Node): number {
       a.format!,
       a.bits.map((bits) => bits ^ signBit(a.format!)),
     );
-  return negated(a)?.key ?? keys.operation("fneg", [a.key]);
+  return a.negates?.key ?? keys.operation("fneg", [a.key]);
 }
 
 /** A sum or difference with a product as one operand, as one fused operation. */
@@ -55,20 +55,20 @@ function* contractions(keys: Keys, node: Node): Generator<Candidate> {
   if (node.op !== "fadd" && node.op !== "fsub") return;
   for (const side of [0, 1]) {
     const [operand, other] = [node.args[side], node.args[1 - side]];
-    const product = negated(operand) ?? operand;
+    const product = operand.negates ?? operand;
     if (product.op !== "fmul") continue;
-    const [a, b] = product.args;
     const subtracts = node.op === "fsub";
-    const addend = subtracts && side === 0 ? negationKey(keys, other) : other.key;
     const isNegated = (subtracts && side === 1) !== (product !== operand);
-    const factors = isNegated
-      ? [
-          [negationKey(keys, a), b.key],
-          [a.key, negationKey(keys, b)],
-        ]
-      : [[a.key, b.key]];
+    const negatedAddend = subtracts && side === 0 ? [other] : [];
     for (const op of ["llvm.fma", "llvm.fmuladd"]) {
-      for (const pair of factors) yield { key: keys.operation(op, [...pair, addend]), involved: [node, product] };
+      for (const [first, second] of isNegated ? [product.args, product.args.toReversed()] : [product.args]) {
+        const factor = isNegated ? negationKey(keys, first) : first.key;
+        const addend = negatedAddend.length > 0 ? negationKey(keys, other) : other.key;
+        const made = [...(isNegated ? [first] : []), ...negatedAddend]
+          .filter(({ bits, negates }) => !bits && !negates)
+          .map((each) => negationKey(keys, each));
+        yield { key: keys.operation(op, [factor, second.key, addend]), involved: [node, product], made };
+      }
     }
   }
 }
@@ -76,14 +76,14 @@ function* contractions(keys: Keys, node: Node): Generator<Candidate> {
 /** The steps that `arcp` and `contract` allow by themselves. Each reads every operand once, as the source does. */
 export function* localSteps(source: Node, targets: Graph): Generator<Step> {
   for (const [flag, candidates] of Object.entries({ arcp: reciprocals, contract: contractions })) {
-    for (const { key, involved, quotient = -1 } of candidates(targets.keys, source)) {
+    for (const { key, involved, made } of candidates(targets.keys, source)) {
       const target = targets.byKey.get(key);
       if (!target) continue;
-      const operands = involved.flatMap(({ args }) => args).filter((arg) => !involved.includes(negated(arg) ?? arg));
+      const operands = involved.flatMap(({ args }) => args).filter((arg) => !involved.includes(arg.negates ?? arg));
       // Values that are only written alike, such as two calls, must not be taken for one.
-      const all = operands.flatMap((arg) => [arg, negated(arg) ?? arg]);
+      const all = operands.flatMap((arg) => [arg, arg.negates ?? arg]);
       const leaves = new Map(all.map((arg) => [arg.key, arg]));
-      if (!leaves.has(quotient) && all.every((arg) => arg.bits || leaves.get(arg.key) === arg))
+      if (!made.some((key) => leaves.has(key)) && all.every((arg) => arg.bits || leaves.get(arg.key) === arg))
         yield { source, target, leaves, involved, needs: { [flag]: involved } };
     }
   }

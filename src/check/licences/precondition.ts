@@ -1,7 +1,7 @@
-import type { Func, Value } from "../../ir/code";
+import type { Func, Operation, Value } from "../../ir/code";
 import type { Condition, Rule } from "../../ir/rule";
 import { boolean } from "../../ir/types";
-import { expressionsIn, instructionsOf, leavesOf } from "../../ir/walk";
+import { expressionsIn, instructionsOf, operationsIn, testsOf } from "../../ir/walk";
 import { instructions } from "../../semantics/instructions";
 import type { Step } from "./step";
 
@@ -30,16 +30,27 @@ function changedBy(steps: readonly Step[], source: Func): (string | undefined)[]
   return results.slice(Math.max(0, results.findIndex(isReplaced)));
 }
 
-/** What is still known after the steps. An analysis spoke of a register's old value, and says nothing of its new one. */
-export function preconditionAfter(steps: readonly Step[], { precondition, source }: Rule): Condition | undefined {
+/** An analysis spoke of a register's old value, and says nothing of its new one. */
+function staleAfter(steps: readonly Step[], source: Func): (operation: Operation) => boolean {
   const changed = changedBy(steps, source);
   const isChanged = (value: Value): boolean => value.kind === "register" && changed.includes(value.name);
-  const asksAboutChanged = (value: Value): boolean =>
-    [...expressionsIn(value)].some(({ op, operands }) => instructions[op].analysis && operands.some(isChanged));
+  return ({ op, operands }) => !!instructions[op].analysis && operands.some(isChanged);
+}
+
+/** An analysis whose answer an instruction computes with, though the steps change what it is about. */
+export const staleOperand = (steps: readonly Step[], { source, target }: Rule): Operation | undefined =>
+  [source, target]
+    .flatMap(instructionsOf)
+    .flatMap((instruction) => [...operationsIn(instruction)])
+    .find(staleAfter(steps, source));
+
+/** What is still known after the steps. */
+export function preconditionAfter(steps: readonly Step[], { precondition, source }: Rule): Condition | undefined {
+  const isStale = staleAfter(steps, source);
   const weakened = (condition: Condition): Condition => {
     if (condition.kind === "and") return { ...condition, parts: condition.parts.map(weakened) };
-    const isStale = leavesOf(condition).some((leaf) => leaf.kind === "test" && asksAboutChanged(leaf.value));
-    return isStale ? truth(true) : withFlagsKnown(condition, source);
+    const asked = testsOf(condition).flatMap((test) => [...expressionsIn(test)]);
+    return asked.some(isStale) ? truth(true) : withFlagsKnown(condition, source);
   };
   return precondition && weakened(precondition);
 }

@@ -1,6 +1,6 @@
 import { isFiniteBits, signBit } from "../../smt/float/arithmetic";
 import type { Expression } from "./algebra";
-import { negated, type Node } from "./graph";
+import type { Node } from "./graph";
 import type { Ratio } from "./ratio";
 
 type Spelling = (a: Expression, b: Expression, c: Expression) => Expression;
@@ -29,14 +29,17 @@ const spellings: Readonly<Record<string, Spelling>> = {
 export const isAlgebraic = (node: Node): boolean => Object.hasOwn(spellings, node.op);
 
 /** Such an instruction is exact, so it needs no licence. */
-export const onlySetsSign = (node: Node): boolean => node.op === "llvm.fabs" || !!negated(node);
+export const onlySetsSign = (node: Node): boolean => node.op === "llvm.fabs" || !!node.negates;
 
 /** The `fabs` that settles the sign of a value, if only negations come after it. */
 export function finalFabs(node: Node): Node | undefined {
   let last = node;
-  while (negated(last)) last = negated(last)!;
+  while (last.negates) last = last.negates;
   return last.op === "llvm.fabs" ? last : undefined;
 }
+
+/** Whether even a NaN has a known sign. Subtracting it from -0.0 would lose that. */
+export const fixesSign = ({ op, args }: Node): boolean => op === "llvm.fabs" || (op === "fneg" && fixesSign(args[0]));
 
 const largestTree = 128;
 

@@ -4,7 +4,7 @@ import { NoNormalForm, NormalForm, type Expression } from "./algebra";
 import { exactValue, readings } from "./coefficients";
 import { nameOf, type Node } from "./graph";
 import type { Ratio } from "./ratio";
-import { bitsIn, finalFabs, Region } from "./region";
+import { bitsIn, finalFabs, fixesSign, Region } from "./region";
 import type { Step } from "./step";
 import { mayFlipZero } from "./zeros";
 
@@ -148,7 +148,7 @@ export function regroup(source: Node, before: Region, target: Node): Step | unde
   if (count(after, isFused) > count(before, isFused)) flags.add("contract");
   // After `fabs`, even a NaN and a zero have a known sign.
   const fabs = finalFabs(source);
-  if (fabs && !finalFabs(target)) flags.add("nnan");
+  if (fabs && !fixesSign(target)) flags.add("nnan");
   const lanes = Math.max(1, ...[...before.literals, ...after.literals].map(({ bits }) => bits!.length));
   try {
     for (let lane = 0; lane < lanes; lane++) {

@@ -1,9 +1,9 @@
 import type { Expression } from "./algebra";
 
-// Algebra knows one zero. To see where the two zeros part ways, each unknown is run through the four kinds of finite
+// Algebra knows one zero. To see where the two zeros part ways, each unknown is run through the kinds of
 // number, with 1 standing for any positive one, and each operation gives every kind that exact arithmetic can.
 
-const kinds = [0, -0, 1, -1];
+const finiteKinds = [0, -0, 1, -1];
 const mostUnknowns = 6;
 
 const kindOf = (value: number): number => (Number.isFinite(value) ? Math.sign(value) : value);
@@ -33,12 +33,23 @@ function hidingPlaces(e: Expression): Expression[] {
 
 /** For expressions that are equal as algebra: whether one may give a zero or an infinity with the other's sign flipped. */
 export function mayFlipZero(source: Expression, target: Expression): boolean {
-  const names = [...new Set([source, target].flatMap(partsOf).flatMap((e) => (e.op === "unknown" ? [e.name] : [])))];
+  const parts = [source, target].flatMap(partsOf);
+  const names = [...new Set(parts.flatMap((e) => (e.op === "unknown" ? [e.name] : [])))];
   if (names.length > mostUnknowns) return !["add", "mul"].some((op) => usesOnly(source, op) && usesOnly(target, op));
   const hidden = [source, target].flatMap(hidingPlaces);
+  // Only these turn an infinity into a zero.
+  const kinds = parts.some(({ op }) => op === "div" || op === "exp")
+    ? [...finiteKinds, Infinity, -Infinity]
+    : finiteKinds;
   for (let pattern = 0; pattern < kinds.length ** names.length; pattern++) {
-    const given = new Map(names.map((name, i) => [name, kinds[(pattern >> (2 * i)) & 3]]));
-    if (hidden.some((operand) => possible(operand, given).includes(-Infinity))) return true;
+    const given = new Map(
+      names.map((name, i) => [name, kinds[Math.floor(pattern / kinds.length ** i) % kinds.length]]),
+    );
+    if (
+      [...given.values()].every(Number.isFinite) &&
+      hidden.some((operand) => possible(operand, given).includes(-Infinity))
+    )
+      return true;
     const signed = possible(source, given).filter((kind) => kind === 0 || Math.abs(kind) === Infinity);
     if (signed.length > 0 && possible(target, given).some((kind) => signed.some((other) => Object.is(kind, -other))))
       return true;
