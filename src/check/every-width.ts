@@ -1,7 +1,7 @@
 import { InputProblem } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { typeName, type Typing } from "../ir/types";
-import { defaultWidths, floatTypes, typingsOf } from "../rules/typings";
+import { defaultWidths, floatTypes, typingsOf, upTo } from "../rules/typings";
 import type { Term } from "../smt/term";
 import { outOfSteps } from "../smt/widths/decide";
 import type { CheckOptions } from "./options";
@@ -15,7 +15,7 @@ import { variantsOf, type Variant } from "./variants";
 import { ampleSteps, GenericRule, ifGeneric, modestSteps } from "./widths/generic-rule";
 import { genericTypings } from "./widths/generic-typings";
 import { MaskedProofs } from "./widths/masked-proofs";
-import { provedProfile, seenProfile, upTo } from "./widths/profile";
+import { provedProfile, seenProfile } from "./widths/profile";
 
 /** The typing loop soon comes to widths up to this one. */
 const smallWidth = 8;

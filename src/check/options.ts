@@ -10,7 +10,7 @@ export interface CheckOptions {
   readonly undef: UndefMode;
   /** Whether an input may be poison. */
   readonly poisonInputs: boolean;
-  /** The integer widths to try for open types. Without it: every width if that can be proved, else 1 to 64. */
+  /** The integer widths to try for open types. Without it: every width if that can be proved, else 1 to 64 or more. */
   readonly widths?: readonly number[];
   /** Compare only the root of an `.opt` rule. */
   readonly rootOnly: boolean;

@@ -2,10 +2,13 @@ import { limits } from "../ir/limits";
 import { unsupported } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { float, integer, resolveType, type Type, type Typing } from "../ir/types";
+import { greatestLandmark } from "./landmarks";
 import { sizeInRules, typeDemands } from "./type-demands";
 import { widener } from "./wide-types";
 
-export const defaultWidths: readonly number[] = Array.from({ length: 64 }, (_, index) => index + 1);
+export const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
+
+export const defaultWidths: readonly number[] = upTo(64);
 
 export const floatTypes = (["half", "float", "double", "bfloat", "fp128"] as const).map(float);
 
@@ -37,9 +40,10 @@ export function typingsOf(rule: Rule, widths?: readonly number[]): Typing[] {
     ...rule.constraints.map(({ relation, left, right }) => ({ left, right, holds: relations[relation] })),
     ...widthValues.map(({ holder, of }) => ({ left: holder, right: of, holds: relations.holdsSize })),
   ];
+  const tried = widths ?? widthsPast(greatestLandmark(rule, leastWidths), multiples);
   const candidates = rule.openTypes.map(({ kinds, wide }, index): Type[] => {
     if (wide) return [kinds.includes("integer") ? integer(1) : float("fp128")];
-    const all = new Set([...(widths ?? defaultWidths), ...forcedWidths(rule, index, widths === undefined)]);
+    const all = new Set([...tried, ...forcedWidths(rule, index, widths === undefined)]);
     const fitting = [...all]
       .filter((width) => width >= leastWidths[index] && width % multiples[index] === 0)
       .sort((a, b) => rank(a) - rank(b));
@@ -54,6 +58,13 @@ export function typingsOf(rule: Rule, widths?: readonly number[]): Typing[] {
   if (!rule.openTypes.some(({ wide }) => wide)) return typings;
   typings.forEach(widener(rule));
   return typings.filter((typing) => checks.every((check) => passes(check, typing)));
+}
+
+/** The default widths, and more if it takes them to put each open type past the landmark and past the one before. */
+function widthsPast(landmark: number, multiples: readonly number[]): readonly number[] {
+  if (landmark < defaultWidths.length) return defaultWidths;
+  const last = multiples.reduce((width, multiple) => width + multiple, landmark);
+  return upTo(Math.min(last, limits.integerWidth));
 }
 
 function rank(width: number): number {

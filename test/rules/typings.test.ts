@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { typeName } from "../../src/ir/types";
 import { typeDemands } from "../../src/rules/type-demands";
-import { typingsOf } from "../../src/rules/typings";
+import { defaultWidths, typingsOf } from "../../src/rules/typings";
 import { ruleOf } from "./opt/support";
 
 const typings = (text, widths?) => typingsOf(ruleOf(text), widths).map((typing) => typing.map(typeName).join(" "));
@@ -26,7 +26,7 @@ test("casts order their types", () => {
   const all = typings("%r = zext %x // => // %r = sext %x");
   expect([all[0], new Set(all).size, all.length]).toEqual(["i4 i8", (64 * 63) / 2, (64 * 63) / 2]);
   expect(typings("%r = fpext %x to float // => // %r = 0")).toEqual(["half", "bfloat"]);
-  expect(typings("%r = zext i64 %x // => // %r = sext %x")).toEqual([]);
+  expect(typings("%r = zext i64 %x // => // %r = sext %x")).toEqual(["i65", "i66"]);
 });
 
 test("a bitcast gets the width that it needs, even outside the range", () => {
@@ -66,7 +66,7 @@ test.each([
   ["log2(C) * width(C) > 0", 63n * 64n],
 ])("the type that only %s has holds its largest value as signed", (condition, largest) => {
   const rule = ruleOf(`Pre: ${condition} // ${withOperand("C")}`);
-  const all = typingsOf(rule);
+  const all = typingsOf(rule, defaultWidths);
   expect(all).toHaveLength(64);
   const [, wide] = all.find(([type]) => type.width === 64);
   expect(2n ** BigInt(wide.width - 1)).toBeGreaterThan(largest);

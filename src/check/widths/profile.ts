@@ -1,6 +1,6 @@
 import type { Rule } from "../../ir/rule";
 import type { Typing } from "../../ir/types";
-import { defaultWidths } from "../../rules/typings";
+import { defaultWidths, upTo } from "../../rules/typings";
 import { contains, type PeriodicSet } from "../../smt/widths/runs";
 import { decide } from "../decide";
 import type { CheckOptions } from "../options";
@@ -11,8 +11,6 @@ import { settingsFor } from "../typing-loop";
 import { variantsOf } from "../variants";
 import { ifGeneric, type GenericRule } from "./generic-rule";
 import { summarize, type Outcomes } from "./summary";
-
-export const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
 
 function profileOf(outcomes: Outcomes, several = false): WidthProfile | undefined {
   const { holds, fails, period, complete } = outcomes;

@@ -74,7 +74,7 @@ test("poison, flags and undef count", async () => {
 test("a proof that says nothing is reported as with any other", async () => {
   expect((await check("Pre: C u< 0; %r = add %x, C; =>; %r = %x")).message).toMatch(/holds at no typing/);
   expect((await check("Pre: C * C == 2; %r = add %x, C; =>; %r = add C, %x")).verdict).toBe("error");
-  const beyond = await check("Pre: width(%x) * width(%x) == 10000; %r = add %x, 1; =>; %r = %x");
+  const beyond = await check("Pre: width(%x) * width(%x) == 100 * 100; %r = add %x, 1; =>; %r = %x");
   expect(beyond.message).toMatch(/no typing within i1 to i64/);
   expect((await check("%r = udiv %x, 0; =>; %r = %x")).notes.join()).toMatch(/undefined behaviour/);
   expect((await check("%r = shl %x, width(%x); =>; %r = %x")).notes.join()).toMatch(/poison/);
@@ -151,4 +151,24 @@ test.each([9, 16, 17])("masks do not pass over a failure at just i%i", async (wi
   const rule = `${reversed}; %e = icmp eq %c, %a; %w = icmp ne i8 width(%a), ${width}; %r = and %e, %w; =>; %r = true`;
   const widths = Array.from({ length: 20 }, (_, i) => i + 1);
   expect((await check(rule, { widths, skipProfile: true })).verdict).toBe("refuted");
+});
+
+describe("enumerates past each width that a rule singles out", () => {
+  test.each([
+    ["a named type", "%z = zext %x to i100; %r = lshr %z, 98; =>; %r = 0", "i99"],
+    ["a shift amount", "%b = bswap %x; %r = lshr %b, 100; =>; %r = 0", "i112"],
+    ["the last shift that fits i64", "%b = bswap %x; %s = lshr %b, 63; %r = lshr %s, 1; =>; %r = 0", "i80"],
+    ["a literal of 64 bits", "%b = bswap %x; %r = and %b, 18446744073709551615; =>; %r = bswap %x", "i80"],
+    ["a bound on width()", "Pre: width(%x) < 70; %r = bswap %x; =>; %r = bswap %x", undefined],
+    ["a comparison with width()", "%b = bswap %x; %r = icmp ult i32 width(%x), 100; =>; %r = true", "i112"],
+  ])("%s", async (_, text, failing) => {
+    const { verdict, counterexample, widths } = await check(text);
+    expect(verdict).toBe(failing ? "refuted" : "proved");
+    if (failing) expect(counterexample.typing.map(typeName)).toContain(failing);
+    else expect(widths).toContain(80);
+  });
+
+  test("and no further than 64 otherwise", async () => {
+    expect((await check("%b = bswap %x; %r = and %b, 255; =>; %r = lshr %x, width(%x) - 8")).widths.at(-1)).toBe(64);
+  });
 });
