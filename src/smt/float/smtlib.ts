@@ -17,7 +17,6 @@ const arithmetic: Partial<Record<Op, string>> = {
   fadd: "fp.add",
   fmul: "fp.mul",
   fdiv: "fp.div",
-  fma: "fp.fma",
   fsqrt: "fp.sqrt",
 };
 
@@ -29,15 +28,20 @@ const defaultNaN = (term: Term): string => `(_ bv${defaultNaNBits(resultFormat(t
 const isUsual = ({ exponent, fraction }: FloatFormat): boolean =>
   exponent <= fraction + 1 && 2 ** (exponent - 1) > fraction + 1;
 
+/** cvc5 refuses all others. */
+const isPortable = (format: FloatFormat): boolean => ["8 24", "11 53"].includes(indices(format));
+
 /**
  * Whether the theory has this operation; print `lowerFloat` of the others. It has no NaN bits and no scaling, its
- * `fp.rem` is not `fmod`, and it leaves a conversion to an integer open when that does not fit.
+ * `fp.rem` is not `fmod`, and it leaves a conversion to an integer open when that does not fit. Z3's `fp.fma` has
+ * given wrong answers, and is too hard for Z3 to compare with ours.
  */
-export function hasFloatText(term: Term): boolean {
+export function hasFloatText(term: Term, standard: boolean): boolean {
   const { op } = term;
-  if (op in predicates) return isUsual(operandFormat(term));
-  if (op === "fconvert" && !isUsual(convertedFormat(term))) return false;
-  return (op in arithmetic || op === "fround" || op === "fconvert" || op === "ffromint") && isUsual(resultFormat(term));
+  const isKnown = standard ? isPortable : isUsual;
+  if (op in predicates) return isKnown(operandFormat(term));
+  if (op === "fconvert" && !isKnown(convertedFormat(term))) return false;
+  return (op in arithmetic || op === "fround" || op === "fconvert" || op === "ffromint") && isKnown(resultFormat(term));
 }
 
 /** The operation, of the sort `Bool` or `FloatingPoint`. */

@@ -80,7 +80,7 @@ export class Script {
   private introduceFloat(term: Term): string {
     const bits = term.args.map((arg) => this.bitsOf(arg));
     const needsConstant = this.standard && term.width > 1;
-    if (!hasFloatText(term) || (needsConstant && this.bound.has(term))) {
+    if (!hasFloatText(term, this.standard) || (needsConstant && this.bound.has(term))) {
       const lowered = lowerFloat(this.t, term);
       this.define(lowered);
       return this.nameOf(lowered);

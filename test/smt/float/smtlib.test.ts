@@ -3,7 +3,8 @@ import { floatOperations } from "../../../src/smt/float/operations";
 import { floatRewrites } from "../../../src/smt/float/rewrite";
 import { solve } from "../../../src/smt/solve";
 import { Terms } from "../../../src/smt/terms";
-import { everyOperation, format, samples } from "../../support/floats";
+import { Script } from "../../../src/smt/z3/smtlib";
+import { everyOperation, format, realFormats, samples } from "../../support/floats";
 import { instance } from "../../support/variations";
 
 const byZ3 = async (t, formula) => (await solve({ t, formula }, { deadline: Infinity, engines: ["z3"] })).status;
@@ -33,3 +34,13 @@ test.each(floatRewrites)(
     expect(await byZ3(t, verbatim)).toBe("unsat");
   },
 );
+
+test("another solver gets the theory of floats only for float and double", () => {
+  const t = new Terms(false);
+  const usesTheory = (of) => {
+    const f = t.float(of);
+    const a = t.variable("a", f.width);
+    return new Script(t, f.lt(f.add(a, a), a), [], true).text.includes("fp.");
+  };
+  expect(realFormats.filter(usesTheory)).toEqual([format(8, 23), format(11, 52)]);
+});
