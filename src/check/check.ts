@@ -1,11 +1,12 @@
 import { InputProblem, unsupported } from "../ir/position";
 import type { Entry, Rule } from "../ir/rule";
 import { instructionsOf } from "../ir/walk";
+import { crossChecked } from "./cross-check";
 import { checkAllTypings } from "./every-width";
 import type { CheckHooks, CheckOptions } from "./options";
 import { Prover } from "./prover";
 import type { Result } from "./result";
-import { minnumOf, TypingLoop, type Finding } from "./typing-loop";
+import { minnumOf, type Finding } from "./typing-loop";
 import { lift, placedAt, type Lifted } from "./widths/lift";
 
 const usesMinnum = (rule: Rule): boolean =>
@@ -23,23 +24,6 @@ function reversed(rule: Rule): Rule {
   return { ...rule, source: rule.target, target: rule.source };
 }
 
-/** Proves the rule again with Z3 alone, on terms that no rewrite has touched. */
-async function crossChecked(rule: Rule, options: CheckOptions, proof: Finding, prover: Prover): Promise<Finding> {
-  const again = await new TypingLoop(rule, options, prover.with({ engines: ["z3"] }), false).run();
-  if (again.verdict === "refuted") {
-    return {
-      ...again,
-      verdict: "unknown",
-      message: "the cross-check refutes what was proved; this is a fault in verify-rule",
-    };
-  }
-  const note =
-    again.verdict === "proved"
-      ? `Z3 alone confirms the proof${again.scope ? ` at ${again.scope}` : ""}.`
-      : `Z3 alone could not finish the cross-check${again.scope ? `, except at ${again.scope}` : ""}.`;
-  return { ...proof, notes: [...(proof.notes ?? []), note] };
-}
-
 async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Prover): Promise<Finding> {
   const prover = newProver();
   let forward = await checkAllTypings(rule, options, prover);
@@ -50,7 +34,8 @@ async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Pr
     if (backward.verdict !== "proved") return { ...backward, notes: [note, ...(backward.notes ?? [])] };
     if (backward.widths !== "all") forward = { ...forward, scope: backward.scope, widths: backward.widths };
   }
-  return options.crossCheck ? crossChecked(rule, options, forward, newProver()) : forward;
+  if (!options.crossCheck) return forward;
+  return crossChecked(options.bidirectional ? [rule, reversed(rule)] : [rule], options, forward, newProver());
 }
 
 /** A proof of the lifted rule must not hide a fault in what lifting left out. */

@@ -87,6 +87,15 @@ describe("options", () => {
   test("a cross-check says what Z3 confirmed", async () => {
     expect((await check(dropsFlag, { crossCheck: true })).notes.join()).toMatch(/Z3 alone confirms/);
   });
+
+  test("a cross-check says what it leaves out", async () => {
+    const notesOn = async (text) => (await check(rule(text), { crossCheck: true })).notes.join();
+    const beyondEnumeration =
+      "%a = zext %x | %b = zext %a | %c = zext %b | %d = zext %c | %r = zext %d | => | %r = zext %x";
+    expect(await notesOn(beyondEnumeration)).toMatch(/could not finish the cross-check: more than .* typings/);
+    const licensed = "%r = fdiv arcp half %x, 3.0 | => | %r = fmul %x, 0.33325";
+    expect(await notesOn(licensed)).toMatch(/given the steps that the licences allow/);
+  });
 });
 
 describe("fmed3", () => {
