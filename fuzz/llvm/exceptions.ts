@@ -17,6 +17,7 @@ export const leavesOpen = reasonIn({
   "opt keeps a vector of zeros where the index is out of range": /insertelement +<[^>]*> <(\w+ (0|0x[A-Z]?0+)(, )?)+>/,
   "the sign of a zero is free": / nsz |@fm(in|ax)/,
   "C fixes only the sign of the result, or whether it is zero": /%r = call i32 @(\w+cmp|isdigit|isascii)/,
+  "C leaves the absolute value of the minimum undefined": /@l*abs\(i\d+ -(2147483648|9223372036854775808)\)/,
   "any bound will do": /objectsize/,
   "an allocation may fail": /@[mc]alloc/,
   "the rounding is free": /llvm\.(fmuladd|[su](mul|div)\.fix|exp|log|sin|cos|pow)/,

@@ -62,6 +62,11 @@ describe("instructions", () => {
       rule("%r = umul_fix %a, 0, width(%a) | => | %r = and %a, 0"),
       { widths: [1, 5] },
     ],
+    [
+      "the lifetime of an input",
+      "unsupported",
+      rule("call void @llvm.lifetime.end(ptr %p) | %r = load i8, ptr %p | => | %r = 7"),
+    ],
     ["a narrow mask", "error", same("void (ptr %p)", "call ptr @llvm.ptrmask(ptr %p, i32 -1) | ret void")],
     [
       "too few pointers",

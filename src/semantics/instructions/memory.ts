@@ -5,7 +5,7 @@ import { dataByte, undefByte } from "../memory/bytes";
 import { checkOperandClaims } from "../memory/claims";
 import { advance } from "../memory/contents";
 import { allocateOnStack } from "../memory/allocation";
-import { pointerOf, spaceOf, type Pointer } from "../memory/pointer";
+import { outcomesOf, pointerOf, spaceOf, type Pointer } from "../memory/pointer";
 import type { Signature } from "../signature";
 import type { Site } from "../site";
 import { anyPoison, poisonIf, selectLane, type Datum, type Lane } from "../values";
@@ -80,6 +80,10 @@ function lifetime(site: Site, starts: boolean): void {
   const [{ bits, poison }] = site.operands[0].lanes;
   if (poison === t.true) return;
   const pointer = pointerOf(site.world, bits, spaceOf(site.operands[0].type));
+  const isStack = (object: Term): boolean =>
+    memory.objects.known.some(({ id, kind }) => id === object && kind === "stack");
+  if (![...outcomesOf(pointer.object)].every(isStack))
+    unsupported("a lifetime of anything but an alloca is not modelled");
   memory.setAlive(pointer.object, starts, site.reached);
   if (starts) memory.write(pointer, memory.objects.extent(pointer).size, { byteAt: (_, reader) => undefByte(reader) });
 }
