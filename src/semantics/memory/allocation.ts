@@ -11,7 +11,7 @@ import type { Allocator } from "./allocators";
 import { addsMemoryClaim, checkPassing } from "./claims";
 import type { KnownObject } from "./objects";
 import { stackAlignment } from "./plan";
-import { objectWidth, spaceOf } from "./pointer";
+import { isOwn, objectWidth, spaceOf } from "./pointer";
 
 export function pointerTo({ t, world }: Pick<Site, "t" | "world">, { id, extent, space }: KnownObject): Term {
   return t.concat(id, t.resize(extent!.base, world.layout.pointer(space).size));
@@ -116,6 +116,12 @@ function free(site: Site): Lane[] {
   const pointer = memory.definedPointer(site, site.operands[0]);
   const { object } = pointer;
   const frees = t.not(t.isZero(pointer.address));
+  if (site.machine.side === "source")
+    site.doubt(
+      "machine",
+      "the source may place an object so that this is not null",
+      t.and(isOwn(t, object), t.not(frees)),
+    );
   const ofKnown = ({ kind, extent }: KnownObject): Term | undefined => extent && t.boolean(kind === "heap");
   const isHeap = memory.objects.property(object, ofKnown, () =>
     t.and(t.ne(object, t.zero(objectWidth)), t.apply("is on the heap", 1, [object])),

@@ -1,8 +1,9 @@
+import type { Behaviour } from "./callees";
 import { Dice, Environment, Odometer, type Picker } from "./environment";
 import { Inputs, type UndefMode } from "./inputs";
 import { addressOf, isPointer } from "./memory";
 import { instructionsIn, noOpinion, undefinedBehaviour, type Platform, type Program, type Side } from "./program";
-import { Run, type Behaviour, type Setting } from "./run";
+import { Run, type Setting } from "./run";
 import type { Tuple } from "./step";
 
 export interface Judgement {

@@ -25,6 +25,8 @@ interface Recipe extends Theme {
   /** The target is made on its own, for a source with so many choices that it may match even so. */
   readonly unrelated?: boolean;
   readonly opt?: boolean;
+  /** The most instructions in a source without branches. */
+  readonly length?: number;
   readonly denormal?: string;
 }
 
@@ -78,10 +80,21 @@ export const kinds = {
       oddLiterals: 3,
       freezes: 4,
       calls: true,
-      pure: true,
+      callee: "pure",
       branches: dice.oneIn(6),
     };
   },
+  results: (dice: Dice): Recipe => ({
+    types: [i1],
+    inputs: dice.pick([[], [i1], [i1, i1]]),
+    oddLiterals: 3,
+    freezes: 5,
+    calls: true,
+    callee: dice.pick(["pure", "pure", "sure"]),
+    length: 8,
+    unrelated: dice.oneIn(3),
+    branches: dice.oneIn(4),
+  }),
   memory: (dice: Dice): Recipe => ({
     types: [i8],
     inputs: dice.pick([
@@ -93,6 +106,11 @@ export const kinds = {
     memory: true,
     calls: dice.oneIn(3),
     branches: dice.oneIn(5),
+  }),
+  objects: (dice: Dice): Recipe => ({
+    ...kinds.memory(dice),
+    inputs: dice.pick([[pointer], [pointer, i8], [pointer, pointer, i1]]),
+    objects: true,
   }),
   registers: (dice: Dice): Recipe => ({ ...scalars(dice, i2), oddLiterals: 4, opt: true, symbols: dice.oneIn(3) }),
   widths: (dice: Dice): Recipe => ({
@@ -111,7 +129,7 @@ function sourceFor(
   maker: Maker,
   mutator: Mutator,
   inputs: readonly Operand[],
-  length = recipe.memory ? 6 : 4,
+  length = recipe.length ?? (recipe.memory ? 6 : 4),
 ): Side {
   const { dice } = maker;
   function extended(start: readonly Instruction[], outer: readonly Operand[], count: number): Instruction[] {
@@ -183,6 +201,12 @@ function optProgram(dice: Dice, type: Type, before: Side, after: Side): Program 
 
 const returnedType = (side: Side): Type => instructionsIn(side).at(-1)!.args[0].type;
 
+function marksOnlyAllocas(side: Side): boolean {
+  const all = instructionsIn(side);
+  const allocas = all.filter(({ op }) => op === "alloca").map(({ name }) => name);
+  return all.every(({ op, args }) => !op.startsWith("llvm.lifetime") || allocas.includes(args[0].name));
+}
+
 /** A random source, and a target that differs from it in a few places. */
 export function generate(kind: Kind, dice: Dice): Program {
   const recipe = kinds[kind](dice);
@@ -193,9 +217,10 @@ export function generate(kind: Kind, dice: Dice): Program {
   let target = mutator.mutate(source);
   if (dice.oneIn(2)) target = mutator.mutate(target);
   if (dice.oneIn(2)) source = mutator.mutate(source);
-  if (recipe.unrelated) target = sourceFor(recipe, maker, mutator, inputs, 2);
+  if (recipe.unrelated) target = sourceFor(recipe, maker, mutator, inputs, (recipe.length ?? 4) / 2);
   else if (dice.oneIn(2)) [source, target] = [target, source];
-  if (!sameType(returnedType(source), returnedType(target))) return generate(kind, dice);
+  if (!sameType(returnedType(source), returnedType(target)) || ![source, target].every(marksOnlyAllocas))
+    return generate(kind, dice);
   if (!recipe.opt) return { language: "ll", inputs, source, target, denormal: recipe.denormal };
   return optProgram(dice, recipe.types[0], source, target) ?? generate(kind, dice);
 }

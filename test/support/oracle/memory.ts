@@ -16,12 +16,12 @@ import {
 import { bitcast, distinct, type Tuple } from "./step";
 
 // Addresses have 8 bits. A pointer is 2^32 times the number of its object, plus its address. Object 0 is none,
-// 1 and 2 are the caller's, and the rest are allocas.
+// 1 and 2 are the caller's, and the rest are the function's own. Object 1 may be on the heap, and 2 is the global `@g`.
 
 export const objectOf = (pointer: bigint): number => Number(pointer >> 32n);
 export const addressOf = (pointer: bigint): bigint => pointer & 255n;
 export const isPointer = (lane: Lane): boolean => lane !== null && objectOf(lane) > 0;
-export const isStack = (object: number): boolean => object > 2;
+export const isOwn = (object: number): boolean => object > 2;
 const pointerTo = (object: number, address: number): bigint => BigInt(2 ** 32 * object + (address & 255));
 export const sizeOf = (type: Type): number => (scalarsOf(type).length * type.width) / 8;
 
@@ -35,13 +35,15 @@ const bases = [
   [16, 1, 126],
   [20, 250],
 ];
-const stackBase = 64;
+const ownBase = 64;
 
 export class Memory {
   /** By pointer. */
   private readonly written = new Map<bigint, Byte>();
-  private readonly stackSizes: number[] = [];
-  /** The allocas that others know of, in the order in which they learnt of them. */
+  private readonly ownSizes: number[] = [];
+  /** `ended` is a stack object outside its lifetime. */
+  private readonly states = new Map<number, "stack" | "ended" | "heap" | "freed">();
+  /** Its own objects that others know of, in the order in which they learnt of them. */
   private readonly escaped: number[] = [];
   private epoch = 0;
 
@@ -52,7 +54,7 @@ export class Memory {
 
   private extent(object: number): { base: number; size: number } {
     if (object === 0) return { base: 0, size: 0 };
-    if (isStack(object)) return { base: stackBase, size: this.stackSizes[object - 3] };
+    if (isOwn(object)) return { base: ownBase, size: this.ownSizes[object - 3] };
     return {
       base: this.environment.ask(`base of object ${object}`, bases[object - 1]),
       size: this.environment.ask(`size of object ${object}`, [4, 4, 4, 2, 1]),
@@ -61,14 +63,46 @@ export class Memory {
 
   argument(name: string): Lane[] {
     this.inputs.complete = false;
+    if (name === "@g") return [pointerTo(2, this.extent(2).base)];
     const object = this.environment.ask(`object of ${name}`, [1, 1, 1, 1, 1, 1, 2, 2, 0, null]);
     if (!object) return [object === null ? null : 0n];
     const offset = this.environment.ask(`offset of ${name}`, [0, 0, 0, 1, 1, 1, 2, 2, 3, 4, -1]);
     return [pointerTo(object, this.extent(object).base + offset)];
   }
 
-  allocate(type: Type): bigint {
-    return pointerTo(2 + this.stackSizes.push(sizeOf(type)), stackBase);
+  allocate(size: number, state: "stack" | "ended" | "heap"): bigint {
+    const object = 2 + this.ownSizes.push(size);
+    this.states.set(object, state);
+    return pointerTo(object, ownBase);
+  }
+
+  private isOnHeap(object: number): boolean {
+    const state = this.states.get(object);
+    return (
+      state === "heap" || (!state && object === 1 && this.environment.ask("object 1 is on the heap", [true, false]))
+    );
+  }
+
+  isFreed(object: number): boolean {
+    return this.states.get(object) === "freed";
+  }
+
+  free(pointer: bigint): void {
+    const object = objectOf(pointer);
+    if (addressOf(pointer) === 0n) return;
+    if (!this.isOnHeap(object) || Number(addressOf(pointer)) !== this.extent(object).base) throw undefinedBehaviour;
+    this.states.set(object, "freed");
+  }
+
+  /** A callee frees one of the objects that it knows, if it can. */
+  lose(index: number | undefined): void {
+    const object = this.known[index ?? Infinity];
+    if (object && this.isOnHeap(object)) this.states.set(object, "freed");
+  }
+
+  setLifetime(pointer: bigint, starts: boolean): void {
+    this.states.set(objectOf(pointer), starts ? "stack" : "ended");
+    for (const at of starts ? this.bytesOf([objectOf(pointer)]) : []) this.written.delete(at);
   }
 
   offset({ flags, element, args }: Instruction, [[start], [index]]: readonly Tuple[]): Lane {
@@ -81,32 +115,38 @@ export class Memory {
     const staysInside = [address, address + distance].every((each) => each >= base && each <= base + size);
     if (flags.includes("inbounds") && steps !== 0n && !staysInside) return null;
     // Whether it wraps depends on where the alloca lies.
-    if (isStack(object) && flags.length > 0 && steps !== 0n && !staysInside) throw noOpinion;
+    if (isOwn(object) && flags.length > 0 && steps !== 0n && !staysInside) throw noOpinion;
     const isSigned = flags.includes("inbounds") || flags.includes("nusw");
     if (isSigned && !(fits(distance, 8, true) && fits(address + distance, 8, false))) return null;
     if (flags.includes("nuw") && !fits(address + unsigned, 8, false)) return null;
     return pointerTo(object, Number(address + distance));
   }
 
-  private span(pointers: readonly Tuple[], size: number, align: number): bigint[] {
+  private span(pointers: readonly Tuple[], size: number, align: number, writes = false): bigint[] {
     const [[start]] = pointers;
     if (pointers.length > 1 || start === null) throw undefinedBehaviour;
     const { base, size: room } = this.extent(objectOf(start));
     const address = Number(addressOf(start));
     if (address < base || address + size > base + room || address % align !== 0) throw undefinedBehaviour;
+    if (this.isFreed(objectOf(start)) || (writes && this.isDead(objectOf(start)))) throw undefinedBehaviour;
     // An alloca is aligned to one byte only.
-    if (isStack(objectOf(start)) && align > 1) throw undefinedBehaviour;
+    if (isOwn(objectOf(start)) && align > 1) throw undefinedBehaviour;
     return Array.from({ length: size }, (_, i) => start + BigInt(i));
   }
 
   /** The same on both sides for the same byte, whatever order the allocas were made in. */
   publicName(pointer: bigint): bigint {
     const object = objectOf(pointer);
-    return isStack(object) ? pointerTo(3 + this.escaped.indexOf(object), Number(addressOf(pointer))) : pointer;
+    return isOwn(object) ? pointerTo(4 + this.escaped.indexOf(object), Number(addressOf(pointer))) : pointer;
+  }
+
+  private isDead(object: number): boolean {
+    return this.isFreed(object) || this.states.get(object) === "ended";
   }
 
   private byte(at: bigint): Byte {
-    return this.written.get(at) ?? (isStack(objectOf(at)) ? uninitialized : this.foreign(at));
+    if (this.isDead(objectOf(at))) return { values: [null] };
+    return this.written.get(at) ?? (isOwn(objectOf(at)) ? uninitialized : this.foreign(at));
   }
 
   private foreign(at: bigint): Byte {
@@ -128,9 +168,9 @@ export class Memory {
   }
 
   store(pointers: readonly Tuple[], type: Type, tuples: readonly Tuple[], align: number): void {
-    const span = this.span(pointers, sizeOf(type), align);
+    const span = this.span(pointers, sizeOf(type), align, true);
     const isPointer = type.name === "ptr";
-    if (isPointer && tuples.some(([lane]) => lane !== null && isStack(objectOf(lane)))) throw noOpinion;
+    if (isPointer && tuples.some(([lane]) => lane !== null && isOwn(objectOf(lane)))) throw noOpinion;
     const readings = isPointer ? tuples : tuples.map((lanes) => bitcast(type, vector(span.length, int(8)), lanes));
     const bytes = span.map((_, i) => ({ values: [...new Set(readings.map((lanes) => lanes[i]))], isPointer }));
     // LangRef does not say whether the bytes of a partly undef value stay linked.
@@ -140,14 +180,14 @@ export class Memory {
 
   /** Both `memcpy` and `memmove`. */
   copy(to: readonly Tuple[], from: readonly Tuple[], size: number, mayOverlap: boolean): void {
-    const [targets, sources] = [this.span(to, size, 1), this.span(from, size, 1)];
+    const [targets, sources] = [this.span(to, size, 1, true), this.span(from, size, 1)];
     if (!mayOverlap && targets[0] !== sources[0] && targets.some((at) => sources.includes(at)))
       throw undefinedBehaviour;
     sources.map((at) => this.byte(at)).forEach((byte, i) => this.written.set(targets[i], byte));
   }
 
   letOut(pointer: bigint): void {
-    if (isStack(objectOf(pointer)) && !this.escaped.includes(objectOf(pointer))) this.escaped.push(objectOf(pointer));
+    if (isOwn(objectOf(pointer)) && !this.escaped.includes(objectOf(pointer))) this.escaped.push(objectOf(pointer));
   }
 
   private bytesOf(objects: readonly number[]): bigint[] {
@@ -157,14 +197,39 @@ export class Memory {
     });
   }
 
-  /** Every byte that the caller can see, and with `stack` that a callee can. */
-  visible(stack: boolean): (readonly Lane[])[] {
-    return this.bytesOf([1, 2, ...(stack ? this.escaped : [])]).map((at) => this.byte(at).values);
+  /** The objects that any callee may know of. */
+  get known(): number[] {
+    return [1, 2, ...this.escaped];
+  }
+
+  /** Those that the caller may know of. */
+  get outlasting(): number[] {
+    return this.known.filter((object) => !/stack|ended/.test(this.states.get(object) ?? ""));
+  }
+
+  /** Whether each object is alive, and then every byte. Poison stands for what is dead, since it accepts anything. */
+  show(objects: readonly number[]): Tuple[][] {
+    const bytes = this.bytesOf(objects).map((at) => this.byte(at).values.map((lane) => [lane]));
+    return [...objects.map((object) => [[this.isDead(object) ? null : 1n]]), ...bytes];
+  }
+
+  /** What a callee finds a few bytes after its argument. */
+  loadNear(pointers: readonly Tuple[], distance: number): readonly Tuple[] {
+    const moved = pointers.map(([at]) => [
+      at === null ? at : pointerTo(objectOf(at), Number(addressOf(at)) + distance),
+    ]);
+    return this.load(moved, int(8), 1);
+  }
+
+  /** What a callee finds at the start of an object that it knows. */
+  loadKnown(index: number): readonly Tuple[] {
+    const object = this.known[index] ?? 2;
+    return this.load([[pointerTo(object, this.extent(object).base)]], int(8), 1);
   }
 
   /** A callee overwrites all that it can see. */
-  clobber(): void {
+  clobber(objects: readonly number[]): void {
     this.epoch++;
-    for (const at of this.bytesOf([1, 2, ...this.escaped])) this.written.set(at, this.foreign(at));
+    for (const at of this.bytesOf(objects)) this.written.set(at, this.foreign(at));
   }
 }

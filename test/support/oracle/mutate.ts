@@ -11,6 +11,7 @@ const swapped = { gt: "lt", lt: "gt", ge: "le", le: "ge" };
 
 /** Which operands may be any value of their type. */
 function freeOperands({ op, args }: Instruction): number[] {
+  if (/^(malloc|llvm\.lifetime)/.test(op)) return [];
   const count = op === "switch" ? 1 : /^(shufflevector|llvm\.mem)/.test(op) ? 2 : args.length;
   return args.slice(0, count).map((_, i) => i);
 }

@@ -1,3 +1,4 @@
+import { kindOf, promises } from "./callees";
 import { signed } from "./integers";
 import {
   instructionsIn,
@@ -40,7 +41,7 @@ const hasTypedOperands = /^(select|...+element|shufflevector|...+value|store)$/;
 function words({ op, type, flags, args, detail, labels = [], index, element }: Instruction): unknown[] {
   const all = args.map(typed).join(", ");
   if (op in ruleFunctions || op in synonyms) return [typeText(type), `${op}(${all})`];
-  if (op.startsWith("llvm.")) return ["call", ...flags, typeText(type), `@${op}(${all})`];
+  if (/^(llvm\.|malloc|free$)/.test(op)) return ["call", ...flags, typeText(type), `@${op}(${all})`];
   if (isCast.test(op)) return [op, ...flags, all, "to", typeText(type)];
   const targets = labels.map((label) => `label %${label}`);
   switch (op) {
@@ -82,12 +83,12 @@ function words({ op, type, flags, args, detail, labels = [], index, element }: I
 export const instructionText = (instruction: Instruction): string =>
   [instruction.name && `${instruction.name} =`, ...words(instruction)].filter(Boolean).join(" ");
 
-/** What each kind of callee promises. A callee's name starts with its kind. */
-const promises: Record<string, string> = {
-  any: "nofree",
-  sure: "nofree willreturn nounwind",
-  pure: "memory(none) willreturn nounwind",
-};
+const memoryHeading = [
+  'target datalayout = "e-p:8:8-i16:8"',
+  "@g = external global i8, align 1",
+  "declare ptr @malloc(i8)",
+  "declare void @free(ptr)",
+];
 
 function functionText(name: string, side: Side, { inputs, denormal }: Program): string {
   const mark = (what: string): string => (side.noundef.includes(what) ? "noundef " : "");
@@ -111,10 +112,10 @@ export function programText(program: Program): string {
   const declarations = [...before, ...after]
     .filter(({ op }) => op === "call")
     .map(({ detail, type, args }) => {
-      const parameters = args.map((arg) => typeText(arg.type)).join(", ");
-      return `declare ${typeText(type)} @${detail}(${parameters}) ${promises[detail!.split(".")[0]]}`;
+      const parameter = typeText(args[0].type) + (/^(borrows|reads)/.test(detail!) ? " captures(none)" : "");
+      return `declare ${typeText(type)} @${detail}(${parameter}) ${promises[kindOf(detail!)]}`;
     });
   const functions = [functionText("src", source, program), functionText("tgt", target, program)];
-  const layout = functions.some((text) => /\bptr\b/.test(text)) ? ['target datalayout = "e-p:8:8-i16:8"'] : [];
+  const layout = functions.some((text) => /\bptr\b/.test(text)) ? memoryHeading : [];
   return [...layout, ...new Set(declarations), ...functions].join("\n");
 }

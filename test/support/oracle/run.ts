@@ -1,9 +1,11 @@
+import { Callees, neverReturns, type Behaviour } from "./callees";
 import type { Environment, Picker } from "./environment";
 import type { Inputs } from "./inputs";
-import { addressOf, isStack, Memory, objectOf } from "./memory";
+import { addressOf, isOwn, Memory, objectOf, sizeOf } from "./memory";
 import {
   combinations,
   everyValue,
+  instructionsIn,
   int,
   noOpinion,
   undefinedBehaviour,
@@ -23,12 +25,6 @@ interface Value {
   readonly fromUndef?: boolean;
 }
 
-/** What can be seen of an execution. The target's must have the same `shape`, and sets within the source's. */
-export interface Behaviour {
-  shape: string;
-  readonly sets: (readonly Tuple[])[];
-}
-
 export interface Setting {
   readonly program: Program;
   readonly environment: Environment;
@@ -42,8 +38,6 @@ export interface Setting {
   readonly known: Map<Instruction, Map<string, readonly Tuple[]>>;
 }
 
-const neverReturns = Symbol("never returns");
-
 function defined({ tuples }: Value): Value {
   if (tuples.length > 1 || tuples[0].includes(null)) throw undefinedBehaviour;
   return { tuples };
@@ -56,7 +50,7 @@ export class Run {
   private readonly registers = new Map<string, Value>();
   private readonly behaviour: Behaviour = { shape: "", sets: [] };
   private readonly memory: Memory;
-  private calls = 0;
+  private readonly callees: Callees;
 
   constructor(
     private readonly setting: Setting,
@@ -65,7 +59,9 @@ export class Run {
     /** Whether such a pick is made anew at each read. Either is a fair reading of LangRef. */
     private readonly picksAnew: boolean,
   ) {
-    this.memory = new Memory(setting.environment, setting.inputs);
+    const { environment, inputs, hasMemory } = setting;
+    this.memory = new Memory(environment, inputs);
+    this.callees = new Callees(environment, inputs, picker, this.behaviour, hasMemory ? this.memory : undefined);
   }
 
   value({ type, name, lanes }: Operand): Value {
@@ -91,7 +87,7 @@ export class Run {
     if (instruction.op === "getelementptr") return [[this.memory.offset(instruction, operands)]];
     if (instruction.args[0].type.name === "ptr" && /icmp|ptrtoint/.test(instruction.op)) {
       const objects = operands.flatMap(([lane]) => (lane === null ? [] : [objectOf(lane)]));
-      if (objects.some(isStack) && !(objects[0] === objects[1] && /eq|ne/.test(instruction.detail!))) throw noOpinion;
+      if (objects.some(isOwn) && !(objects[0] === objects[1] && /eq|ne/.test(instruction.detail!))) throw noOpinion;
       const addresses = operands.map(([lane]) => [lane === null ? null : addressOf(lane)]);
       return instruction.op === "icmp" ? outcomes(instruction, addresses, platform) : addresses;
     }
@@ -115,49 +111,25 @@ export class Run {
     return { tuples: distinct(unlike.map((each) => this.pick(each))), fromUndef };
   }
 
-  private showMemory(stack: boolean): void {
-    if (!this.setting.hasMemory) return;
-    for (const values of this.memory.visible(stack)) {
-      this.setting.spend(1 + values.length / 8);
-      this.behaviour.sets.push(values.map((lane) => [lane]));
-    }
+  private call(instruction: Instruction, [passed]: readonly Value[]): Value {
+    const { tuples: argument } = instruction.flags.includes("noundef") ? defined(passed) : passed;
+    const { sets } = this.behaviour;
+    const before = sets.length;
+    const tuples = this.callees.call(instruction, argument);
+    this.setting.spend(sets.length - before);
+    return { tuples, fromUndef: tuples.length > 1 };
   }
 
-  private call({ detail, type, flags, args }: Instruction, passed: readonly Value[]): Value {
-    const { environment, inputs, hasMemory } = this.setting;
-    const operands = flags.includes("noundef") ? passed.map(defined) : passed;
-    const result = (key: string): Value => {
-      const tuples = inputs.value(environment, key, type);
-      return { tuples, fromUndef: tuples.length > 1 };
-    };
-    if (detail!.startsWith("pure")) {
-      // Functions that branch on their argument, and those that compute with it. There are others.
-      const [{ tuples }] = operands;
-      inputs.complete &&= tuples.length === 1 && !tuples[0].includes(null);
-      if (environment.ask(`${detail} branches`, [false, true])) defined(operands[0]);
-      const results = tuples.flatMap((tuple) => {
-        const covered = combinations(tuple.map((lane) => (lane === null ? everyValue(type.width) : [lane])));
-        if (covered.some((each) => environment.ask(`${detail}(${each}) is UB`, [false, true], true)))
-          throw undefinedBehaviour;
-        return tuple.includes(null) ? [tuple.map(() => null)] : result(`${detail}(${tuple})`).tuples;
-      });
-      // The other modes rule out a result that is partly undef.
-      if (tuples.length > 1 && inputs.undef !== "any") throw noOpinion;
-      return { tuples: distinct(results), fromUndef: results.length > 1 };
-    }
-    operands.forEach(({ tuples }, i) => {
-      if (args[i].type.name !== "ptr") return this.behaviour.sets.push(tuples);
-      const [[lane]] = tuples;
-      if (tuples.length > 1 || lane === null) throw noOpinion;
-      this.memory.letOut(lane);
-      this.behaviour.sets.push([[this.memory.publicName(lane)]]);
-    });
-    this.showMemory(true);
-    this.behaviour.shape += `${detail} after ${this.behaviour.sets.length} values, `;
-    const key = `call ${this.calls++}`;
-    if (detail!.startsWith("any") && environment.ask(`${key} hangs`, [false, true])) throw neverReturns;
-    if (hasMemory) this.memory.clobber();
-    return result(key);
+  /** The source may succeed where the target fails. */
+  private failsToAllocate(): boolean {
+    const { environment, inputs, program } = this.setting;
+    inputs.complete = false;
+    const isFull = environment.ask("the heap is full", [false, true], true);
+    return isFull && (this.side !== program.source || this.pick([true, false]));
+  }
+
+  private hasStart({ name }: Instruction): boolean {
+    return instructionsIn(this.side).some(({ op, args }) => op === "llvm.lifetime.start" && args[0].name === name);
   }
 
   private execute(instruction: Instruction): Value | undefined {
@@ -172,7 +144,18 @@ export class Run {
         if (defined(operands[0]).tuples[0][0] === 0n) throw undefinedBehaviour;
         return;
       case "alloca":
-        return { tuples: [[this.memory.allocate(instruction.element!)]] };
+        return {
+          tuples: [
+            [this.memory.allocate(sizeOf(instruction.element!), this.hasStart(instruction) ? "ended" : "stack")],
+          ],
+        };
+      case "malloc":
+        return { tuples: [[this.failsToAllocate() ? 0n : this.memory.allocate(Number(a[0][0]), "heap")]] };
+      case "free":
+        return void this.memory.free(defined(operands[0]).tuples[0][0]!);
+      case "llvm.lifetime.start":
+      case "llvm.lifetime.end":
+        return void this.memory.setLifetime(a[0][0]!, op.endsWith("start"));
       case "load": {
         const loaded = { tuples: this.memory.load(a, type, index!), fromUndef: true };
         this.setting.spend(loaded.tuples.length);
@@ -237,7 +220,11 @@ export class Run {
     }
     this.behaviour.shape += "return";
     this.behaviour.sets.push(...observed.map((name) => this.registers.get(name)!.tuples));
-    this.showMemory(false);
+    if (this.setting.hasMemory) {
+      const kept = this.memory.outlasting;
+      this.behaviour.sets.push(...this.memory.show(kept));
+      this.behaviour.shape += kept.map((object) => this.memory.isFreed(object));
+    }
     return this.behaviour;
   }
 

@@ -26,9 +26,11 @@ export interface Theme {
   /** Mostly zeros, NaNs and the operations that pick or show their signs. */
   readonly signs?: boolean;
   readonly calls?: boolean;
-  /** Its calls are all of one function without effects. */
-  readonly pure?: boolean;
+  /** Its calls are all of this kind of callee, and every other instruction is one. */
+  readonly callee?: "pure" | "sure";
   readonly memory?: boolean;
+  /** With a global, the heap, lifetimes, and callees that are limited to some memory. */
+  readonly objects?: boolean;
   /** Its one integer type may be left open, so it has no casts. */
   readonly generic?: boolean;
   readonly symbols?: boolean;
@@ -53,6 +55,7 @@ export const families = {
   floatUnary: ["fneg", "fneg", ...intrinsics("fabs fabs canonicalize sqrt floor ceil trunc round rint")],
   toFloat: words("sitofp uitofp"),
   fromFloat: words("fptosi fptoui"),
+  lifetime: intrinsics("lifetime.start lifetime.end"),
   copying: intrinsics("memcpy memmove"),
   reduction: intrinsics("add mul and or xor umax smin").map((name) => name.replace(".", ".vector.reduce.")),
 };
@@ -109,7 +112,7 @@ export class Maker {
   }
 
   constant(type: Type): Operand {
-    if (type === pointer) return literal(type, 0n);
+    if (type === pointer) return this.theme.objects ? { type, name: "@g" } : literal(type, 0n);
     if (this.theme.symbols && sameType(type, this.theme.types[0]) && this.dice.oneIn(2))
       return { type, name: this.dice.pick(["C1", "C1", "C2"]) };
     return { type, lanes: scalarsOf(type).map((scalar) => this.lane(scalar)) };
@@ -118,26 +121,45 @@ export class Maker {
   /** Recent values are likelier, so that most instructions matter. */
   operand(type: Type, scope: readonly Operand[], constantOdds = 5): Operand {
     const found = scope.filter((each) => sameType(each.type, type));
-    if (found.length === 0 || (type !== pointer && this.dice.oneIn(constantOdds))) return this.constant(type);
+    if (found.length === 0 || ((type !== pointer || this.theme.objects) && this.dice.oneIn(constantOdds)))
+      return this.constant(type);
     return this.dice.oneIn(2) ? found.at(-1)! : this.dice.pick(found);
   }
 
   instruction(scope: readonly Operand[], type = this.dice.pick(this.theme.types)): Instruction {
     const { dice, theme } = this;
     let made: Instruction;
-    if (theme.memory && !dice.oneIn(4)) made = this.access(scope);
-    else if (theme.calls && dice.oneIn(theme.pure ? 2 : 3)) made = this.call(scope, type);
+    if (theme.objects && dice.oneIn(3)) made = this.onObject(scope);
+    else if (theme.memory && !dice.oneIn(4)) made = this.access(scope);
+    else if (theme.calls && dice.oneIn(theme.callee ? 2 : 3)) made = this.call(scope, type);
     else made = this.computation(scope, type);
     return { ...made, flags: [...new Set([...made.flags, ...flagsFor(made).filter(() => dice.oneIn(5))])] };
   }
 
   private call(scope: readonly Operand[], type: Type): Instruction {
     const kind = this.dice.pick(
-      type === pointer ? ["any", "sure"] : this.theme.pure ? ["pure"] : ["any", "sure", "pure"],
+      type === pointer ? ["any", "sure"] : this.theme.callee ? [this.theme.callee] : ["any", "sure", "pure"],
     );
     const result = type === pointer || (kind !== "pure" && this.dice.oneIn(2)) ? none : type;
     const more = { detail: `${kind}.${result.name}.${type.name}` };
     return make("call", result, [this.operand(type, scope)], more);
+  }
+
+  /** A lifetime marker may be given something that is no `alloca`, which makes the program ill-formed. */
+  private onObject(scope: readonly Operand[]): Instruction {
+    const address = this.operand(pointer, scope);
+    const call = (kind: string, type: Type): Instruction =>
+      make("call", type, [address], { detail: `${kind}.${type.name}.ptr` });
+    const local = scope.find(({ name }) => name === "%v0") ?? address;
+    return this.dice.pick([
+      make("malloc", pointer, [literal(int(8), 2n)]),
+      make("free", none, [address]),
+      make(this.dice.pick(families.lifetime), none, [local]),
+      call("reads", int(8)),
+      call("reads", int(8)),
+      call("peeks", int(8)),
+      call(this.dice.pick(["borrows", "borrows", "frees", "sure"]), none),
+    ]);
   }
 
   private access(scope: readonly Operand[]): Instruction {
