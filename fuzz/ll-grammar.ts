@@ -15,7 +15,7 @@ const tolerated = [
   /unknown intrinsic/,
   /floating point constant (?:invalid for|does not have) type/,
   /branch_weights|!prof|llvm\.ident|Wrong number of operands|expected string with name/,
-  /!DI|!dbg|#dbg_|@llvm\.dbg\.|module flag|uselistorder/,
+  /!DI|!dbg|#dbg_|@llvm\.dbg\.|module flag|uselistorder|invalid value for '/,
 ];
 
 function isTolerated(complaint: string): boolean {

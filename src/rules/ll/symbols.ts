@@ -52,6 +52,8 @@ export const readSymbol = readOnce((entity, module): ModuleSymbol => {
     return { kind: "variable", space: spaceOf(module, attributes, 0), syntax };
   }
   if (keyword.image === "ifunc") module.unsupported("'ifunc'", keyword);
+  readType(module, syntax.type);
+  if (syntax.pointerType === undefined && value!.kind === "global") module.illFormed("expected a type", value!.at);
   const scope = new Scope(module);
   const type = syntax.pointerType === undefined ? pointer(0) : readType(module, syntax.pointerType);
   const aliasee = readConstant(scope, value!, type);

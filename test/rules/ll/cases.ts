@@ -236,6 +236,8 @@ export const illFormed = [
     "px1:8:8",
   ].map((part) => ["", "data layout", `target datalayout = "e-${part}"`]),
   ["", "at the top of the module", 'declare void @g() // target datalayout = "E"'],
+  ["", "expected a type", "@g = global i8 0 // @a = alias i8, @g"],
+  ["", "%t", "@g = global i8 0 // @a = alias %t, ptr @g"],
   ["", "!7 is not defined", "declare !kcfi_type !7 void @g()"],
   ["", "arguments of 'allockind'", 'declare ptr @g() allockind("alloc,zero")'],
   ["", "arguments of 'allocsize'", "declare ptr @g(i8) allocsize(0 0)"],
