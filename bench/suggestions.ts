@@ -6,7 +6,7 @@ import { instructionsOf, testsOf, visitValue } from "../src/ir/walk";
 import { joined } from "../src/rules/opt/conditions";
 import { printCondition } from "../src/rules/opt/print";
 import { typingsOf } from "../src/rules/typings";
-import { flagsOf } from "../src/suggest/edits";
+import { flagsOf } from "../src/suggest/edits/flags";
 import { Judge } from "../src/suggest/precondition/judge";
 import { instanceOf } from "../src/suggest/reach";
 import { Search } from "../src/suggest/search";

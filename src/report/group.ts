@@ -1,10 +1,4 @@
 import type { Result } from "../check/result";
+import { groupBy } from "../ir/lists";
 
-export function byFile(results: readonly Result[]): [string, Result[]][] {
-  const groups = new Map<string, Result[]>();
-  for (const result of results) {
-    if (!groups.has(result.file)) groups.set(result.file, []);
-    groups.get(result.file)?.push(result);
-  }
-  return [...groups];
-}
+export const byFile = (results: readonly Result[]): [string, Result[]][] => [...groupBy(results, ({ file }) => file)];

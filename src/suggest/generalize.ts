@@ -1,28 +1,19 @@
 import type { Suggestion } from "../check/result";
-import type { Instruction, Value } from "../ir/code";
+import type { Value } from "../ir/code";
 import type { Rule } from "../ir/rule";
-import { typeName, type Type } from "../ir/types";
-import { leavesOf, mapInstructions } from "../ir/walk";
+import { typeName } from "../ir/types";
+import { leavesOf } from "../ir/walk";
 import { printCondition } from "../rules/opt/print";
-import { instructions } from "../semantics/instructions";
+import { distinct, filled, isIdiom, literalsOf, named, type Hole } from "./holes";
 import { learnPreconditions } from "./precondition";
 import { Block, inBlocks, type Point } from "./precondition/block";
 import { familiesOver, type Expression } from "./precondition/expressions";
 import { Sampler } from "./precondition/sampler";
 import { Stage, type Aim } from "./precondition/stage";
 import { forcedIn } from "./reach";
-import { isOfKind, isSameInstruction, patternOf } from "./rewriting";
+import { patternOf } from "./rewriting";
 import type { Search } from "./search";
 import { literal, symbolsOf } from "./values";
-
-/** An integer literal that is an operand, and the symbolic constant that takes its place. */
-interface Hole {
-  readonly instruction: Instruction;
-  readonly index: number;
-  readonly literal: bigint;
-  readonly name: string;
-  readonly type: Type;
-}
 
 const aim: Aim = { withInputs: false, inputsMayBe: "poison or undef" };
 const mostHoles = 4;
@@ -31,54 +22,6 @@ const mostGuesses = 300;
 const mostTests = 4;
 /** Equal literals become different constants only if the rule then holds for this share of their values. */
 const independentShare = 0.3;
-
-function literalsOf(rule: Rule, code: readonly Instruction[]): Omit<Hole, "name">[] {
-  return code.flatMap((instruction) =>
-    instruction.operands.flatMap((operand, index) => {
-      const { type } = operand;
-      const { lanewise, signature } = instructions[instruction.op];
-      const computes = lanewise || ["select", "copy", "ret"].includes(instruction.op);
-      const isFixed = !computes || signature?.immediates?.includes(index) || typeName(type) === "i1";
-      const literal = operand.kind === "integer" ? operand.value : undefined;
-      const isOpen = literal !== undefined && !isFixed && type.kind !== "vector" && isOfKind(rule, type, "integer");
-      return isOpen ? [{ instruction, index, literal, type }] : [];
-    }),
-  );
-}
-
-/** As in `xor %x, -1`, `sub 0, %x` and `icmp eq %x, 0`, where the literal is part of the operation's meaning. */
-const isIdiom = ({ instruction: { op, predicate }, literal }: Omit<Hole, "name">): boolean =>
-  literal === 0n || (literal === -1n && (op === "xor" || predicate === "sgt"));
-
-/** Names the literals after `prefix`, equal ones alike if `isShared`. */
-function named(rule: Rule, literals: readonly Omit<Hole, "name">[], prefix: string, isShared: boolean): Hole[] {
-  const taken = new Set(rule.symbols.map(({ name }) => name));
-  const names = new Map<string, string>();
-  return literals.map((each, i) => {
-    const key = isShared ? `${typeName(each.type)} ${each.literal}` : String(i);
-    for (let number = 1; !names.has(key); number++) {
-      if (!taken.has(prefix + number)) names.set(key, prefix + number);
-      taken.add(prefix + number);
-    }
-    return { ...each, name: names.get(key)! };
-  });
-}
-
-const distinct = (holes: readonly Hole[]): Hole[] => [...new Map(holes.map((hole) => [hole.name, hole])).values()];
-
-/** The rule with a value in each hole: the one given for its name, or else a new symbolic constant. */
-function filled(rule: Rule, holes: readonly Hole[], given: ReadonlyMap<string, Value> = new Map()): Rule {
-  const fill = (instruction: Instruction): Instruction => ({
-    ...instruction,
-    operands: instruction.operands.map((operand, i) => {
-      const hole = holes.find((each) => each.index === i && isSameInstruction(each.instruction, instruction));
-      return !hole ? operand : (given.get(hole.name) ?? { kind: "symbol", name: hole.name, type: hole.type });
-    }),
-  });
-  const added = distinct(holes).flatMap(({ name, type }) => (given.has(name) ? [] : [{ name, type }]));
-  const [source, target] = [rule.source, rule.target].map((side) => mapInstructions(side, fill));
-  return { ...rule, source, target, symbols: [...rule.symbols, ...added] };
-}
 
 /** The cheapest ways to pick one of each. */
 function cheapestPicks(choices: readonly (readonly Expression[])[]): Expression[][] {

@@ -1,13 +1,15 @@
 import type { Suggestion } from "../check/result";
-import type { Func, Instruction, Value } from "../ir/code";
-import type { Condition, Rule } from "../ir/rule";
+import type { Value } from "../ir/code";
+import type { Rule } from "../ir/rule";
 import { bitSize, typeName, type Typing } from "../ir/types";
 import { instructionsOf, mapInstructions } from "../ir/walk";
-import { joined } from "../rules/opt/conditions";
-import { printCondition, printOptValue } from "../rules/opt/print";
-import { applyAll, attributeReleases, flagEdit, flagsOf, missingFlags, summaryOf, type Edit } from "./edits";
+import { printOptValue } from "../rules/opt/print";
+import { isAssumption, relaxations } from "./edits/assumptions";
+import { attributeReleases } from "./edits/attributes";
+import { applyAll, summaryOf, type Edit } from "./edits/edit";
+import { flagDrops, flagEdit, missingFlags } from "./edits/flags";
 import { forcedIn, witnessOf, type Unknown } from "./reach";
-import { isSameInstruction, mapOperands, uses } from "./rewriting";
+import { mapOperands, uses } from "./rewriting";
 import type { Search } from "./search";
 import { conjunctsOf, constantOf, isConstant, mentions } from "./values";
 
@@ -24,51 +26,6 @@ async function together(search: Search, edits: readonly Edit[], lead: string): P
     if (search.telling.length === known) break;
   }
   return [];
-}
-
-/** The function without the instruction, and without what only that one used. */
-function without(func: Func, gone: Instruction): Func {
-  const blocks = func.blocks.map((block) => ({
-    ...block,
-    instructions: block.instructions.filter((each) => !isSameInstruction(each, gone)),
-  }));
-  return instructionsOf(func)
-    .filter(({ result, op }) => result !== undefined && op !== "call" && uses(gone, result))
-    .reduce(
-      (rest: Func, feeder) =>
-        instructionsOf(rest).some((each) => uses(each, feeder.result!)) ? rest : without(rest, feeder),
-      { ...func, blocks },
-    );
-}
-
-const isAssumption = ({ op }: Instruction): boolean => op === "llvm.assume";
-
-const withoutConjunct = (rule: Rule, part: Condition): Rule => {
-  const rest = conjunctsOf(rule.precondition).filter((each) => each !== part);
-  return { ...rule, precondition: rest.length > 0 ? joined("and", rest) : undefined };
-};
-
-/** Edits that each take away one part of the precondition, or one assumption of the source and its twin. */
-export function relaxations(rule: Rule): Edit[] {
-  const kind = "unneeded-precondition";
-  const conjuncts = conjunctsOf(rule.precondition).map((part): Edit => {
-    const subject = printCondition(part);
-    return { kind, subject, summary: `drop ${subject}`, apply: (each) => withoutConjunct(each, part) };
-  });
-  const subjectOf = ({ operands }: Instruction): string => `the assumption ${printOptValue(operands[0])}`;
-  const assumptions = instructionsOf(rule.source)
-    .filter(isAssumption)
-    .map((instruction): Edit => {
-      const subject = subjectOf(instruction);
-      const twin = instructionsOf(rule.target).find((each) => isAssumption(each) && subjectOf(each) === subject);
-      const apply = ({ source, target, ...rest }: Rule): Rule => ({
-        ...rest,
-        source: without(source, instruction),
-        target: twin ? without(target, twin) : target,
-      });
-      return { kind, subject, summary: `drop ${subject}`, apply };
-    });
-  return [...conjuncts, ...assumptions];
 }
 
 /** Whether the rule says outright what the value is, so that its author knows. */
@@ -129,15 +86,12 @@ export async function improvements(search: Search): Promise<Suggestion[]> {
   const added = instructionsOf(rule.target)
     .filter(({ inherited }) => !inherited)
     .flatMap((each) => missingFlags(rule, each).map((flag) => flagEdit("target", each, flag, true)));
-  const dropped = instructionsOf(rule.source).flatMap((each) =>
-    flagsOf(each).map((flag) => flagEdit("source", each, flag, false)),
-  );
   // `hasOneUse` is about profit, so being right without it is no news.
   const relaxed = relaxations(rule).filter(({ subject }) => !subject.includes("hasOneUse"));
   return [
     ...(await narrowness(search)),
     ...(await together(search, relaxed, "the precondition asks more than is needed")),
-    ...(await together(search, dropped, "the source has flags that are not needed")),
+    ...(await together(search, flagDrops(rule, "source"), "the source has flags that are not needed")),
     ...(await together(search, attributeReleases(rule), "the parameters have attributes that are not needed")),
     ...(await together(search, added, "the target can carry more flags")),
   ];

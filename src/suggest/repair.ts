@@ -1,16 +1,9 @@
 import type { Counterexample, Suggestion } from "../check/result";
 import type { Rule } from "../ir/rule";
-import {
-  applyAll,
-  attributeRequirements,
-  canonicalizations,
-  drops,
-  flagRequirements,
-  freezes,
-  laneFillings,
-  summaryOf,
-} from "./edits";
-import type { Edit } from "./edits";
+import { attributeDrops, attributeRequirements } from "./edits/attributes";
+import { applyAll, summaryOf, type Edit } from "./edits/edit";
+import { flagDrops, flagRequirements } from "./edits/flags";
+import { canonicalizations, freezes, laneFillings } from "./edits/operands";
 import { forcedIn, witnessOf } from "./reach";
 import type { Proof, Search } from "./search";
 import { suspects } from "./suspects";
@@ -46,7 +39,12 @@ export async function firstRepair(search: Search, counterexample: Counterexample
 }
 
 /** Edits that can only make the target more defined, so that more of them never hurt. */
-const harmlessEdits = (rule: Rule): Edit[] => [...drops(rule), ...laneFillings(rule), ...freezes(rule)];
+const harmlessEdits = (rule: Rule): Edit[] => [
+  ...flagDrops(rule, "target"),
+  ...attributeDrops(rule),
+  ...laneFillings(rule),
+  ...freezes(rule),
+];
 
 /** As few of the edits as make the rule pass the screen, with the earlier preferred. Undefined if all do not. */
 export async function fewestOf(search: Search, rule: Rule, edits: readonly Edit[]): Promise<Edit[] | undefined> {

@@ -2,7 +2,10 @@ import type { Counterexample, ShownValue } from "../check/result";
 import { variantsOf } from "../check/variants";
 import { printOptValue } from "../rules/opt/print";
 import { Model } from "../smt/model";
-import { applyAll, canonicalizations, drops, flagRequirements, freezes, type Edit } from "./edits";
+import { attributeDrops } from "./edits/attributes";
+import { applyAll, type Edit } from "./edits/edit";
+import { flagDrops, flagRequirements } from "./edits/flags";
+import { canonicalizations, freezes } from "./edits/operands";
 import { instanceOf } from "./reach";
 import { isSameInstruction } from "./rewriting";
 import type { Search } from "./search";
@@ -15,7 +18,7 @@ const isIndefinite = (value: ShownValue | undefined): boolean =>
 /** What gave the target its poison or UB. `nsz` gives none, but can change a value. */
 function blamedDrops({ rule }: Search, { target, failure }: Counterexample): Edit[] {
   const causes = target.flatMap(({ cause, at }) => (cause ? [{ text: cause.text, line: at.line }] : []));
-  return drops(rule).filter(({ subject, instruction }) =>
+  return [...flagDrops(rule, "target"), ...attributeDrops(rule)].filter(({ subject, instruction }) =>
     subject === "nsz"
       ? failure === "value"
       : causes.some(({ text, line }) =>

@@ -1,3 +1,4 @@
+import { combinations } from "../../ir/lists";
 import type { Rule } from "../../ir/rule";
 import { float, integer, type Type, type Typing } from "../../ir/types";
 import { instructionsOf, operationsIn } from "../../ir/walk";
@@ -31,8 +32,5 @@ export function genericTypings(rule: Rule): Typing[] | undefined {
     return kinds.includes("float") ? [...integers, ...floatTypes] : integers;
   });
   if (choices.reduce((count, { length }) => count * length, 1) > mixedTypingLimit) return undefined;
-  return choices.reduce<Typing[]>(
-    (typings, each) => typings.flatMap((start) => each.map((type) => [...start, type])),
-    [[]],
-  );
+  return combinations(choices);
 }

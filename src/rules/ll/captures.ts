@@ -1,3 +1,4 @@
+import { groupBy } from "../../ir/lists";
 import { InputProblem, unsupported, type Position } from "../../ir/position";
 import { capture } from "./directives";
 import { decodeName, encodeName, freshName, isNumbered } from "./names";
@@ -115,14 +116,7 @@ function unexplained({ capture, at }: Pick<Binding, "capture" | "at">): never {
   return unsupported(`the CHECK lines do not say what [[${capture}]] stands for`, at);
 }
 
-export function groupByCapture(names: readonly string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const name of names) {
-    const key = captureName(name);
-    if (groups.get(key)?.push(name) === undefined) groups.set(key, [name]);
-  }
-  return groups;
-}
+export const groupByCapture = (names: readonly string[]): Map<string, string[]> => groupBy(names, captureName);
 
 const captures = new RegExp(capture, "g");
 /** A pattern that only names match, such as `%.*` or `v[0-9]+`. */

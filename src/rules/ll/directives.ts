@@ -1,8 +1,9 @@
+import { groupBy } from "../../ir/lists";
 import { layoutOfTriple } from "./triples";
 import { decodeName } from "./names";
 
 /** One FileCheck line, such as `; CHECK-NEXT: ret i8 0`. */
-export interface Directive {
+interface Directive {
   readonly prefix: string;
   /** `NEXT`, `LABEL` and so on; empty for a plain one. */
   readonly suffix: string;
@@ -25,6 +26,7 @@ interface Run {
 
 /** What the directives of one RUN line expect of one function. */
 export interface Expectation {
+  readonly name: string;
   readonly run: Run;
   /** The `LABEL`, and all that follows it up to the next. */
   readonly directives: Directive[];
@@ -101,15 +103,16 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
     text,
     runs.flatMap(({ prefixes }) => prefixes),
   );
-  const byPrefix = new Map<string, Directive[]>();
-  for (const directive of directives) append(byPrefix, directive.prefix, directive);
-  const found = new Map<string, Expectation[]>();
+  const byPrefix = groupBy(directives, ({ prefix }) => prefix);
+  const found: Expectation[] = [];
   const seen = new Set<string>();
   for (const run of runs) {
     const own = run.prefixes.flatMap((prefix) => byPrefix.get(prefix) ?? []).sort((a, b) => a.line - b.line);
-    for (const [name, expectation] of splitAtLabels(run, own)) {
+    for (const expectation of splitAtLabels(run, own)) {
       // Runs that share a function's lines may still define its attributes or metadata differently.
-      const references = expectation.directives.flatMap(({ pattern }) => pattern.match(/[#!]\d+|\b\w+(?=:|\]\])/g) ?? []);
+      const references = expectation.directives.flatMap(
+        ({ pattern }) => pattern.match(/[#!]\d+|\b\w+(?=:|\]\])/g) ?? [],
+      );
       const key = [
         run.layout ?? layoutOfTriple(run.triple ?? "") ?? run.triple,
         run.changesInput,
@@ -117,29 +120,28 @@ export function readExpectations(text: string): Map<string, Expectation[]> {
         expectation.directives.map(({ line }) => line),
         references.map((each) => expectation.definitions.get(each)),
       ].join();
-      if (seen.size < seen.add(key).size) append(found, name, expectation);
+      if (seen.size < seen.add(key).size) found.push(expectation);
     }
   }
-  return found;
+  return groupBy(found, ({ name }) => name);
 }
 
-function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
-  if (lists.get(key)?.push(item) === undefined) lists.set(key, [item]);
-}
-
-function splitAtLabels(run: Run, directives: readonly Directive[]): [string, Expectation][] {
+function splitAtLabels(run: Run, directives: readonly Directive[]): Expectation[] {
   const definitions = new Map<string, string>();
-  const expectations: [string, Expectation][] = [];
+  const expectations: Expectation[] = [];
   let current: Directive[] | undefined;
   let functionAttributes = "";
   for (const directive of directives) {
     const { suffix, pattern } = directive;
     const name = suffix === "LABEL" ? /@([-\w$.]+|"[^"]*")/.exec(pattern)?.[1] : undefined;
     if (name !== undefined) {
-      expectations.push([
-        decodeName(name),
-        { run, directives: (current = [directive]), functionAttributes, definitions },
-      ]);
+      expectations.push({
+        name: decodeName(name),
+        run,
+        directives: (current = [directive]),
+        functionAttributes,
+        definitions,
+      });
       functionAttributes = "";
     } else if (suffix === "LABEL" || (suffix !== "NOT" && outsideFunctions.test(pattern))) {
       current = undefined;

@@ -1,3 +1,4 @@
+import { combinations } from "../../ir/lists";
 import type { Type } from "../../ir/types";
 import { topBit } from "../../smt/bits";
 import { widthOf } from "../../smt/float/format";
@@ -25,12 +26,7 @@ export class Sampler {
       return Array.from({ length: count }, () =>
         widths.reduce((point: Point, _, i) => [...point, this.value(i, point)], []),
       );
-    const all = widths.reduce(
-      (points: Point[], width) =>
-        points.flatMap((point) => Array.from({ length: 2 ** width }, (_, value) => [...point, BigInt(value)])),
-      [[]],
-    );
-    return all
+    return combinations(widths.map((width) => Array.from({ length: 2 ** width }, (_, value) => BigInt(value))))
       .map((point) => ({ point, rank: random.word() }))
       .sort((a, b) => a.rank - b.rank)
       .map(({ point }) => point);

@@ -23,7 +23,7 @@ export interface Case {
   readonly point: readonly bigint[];
 }
 
-export interface Demands {
+interface Demands {
   /** The part of the precondition that must not hold. All others must. */
   readonly broken?: Condition;
   /** A case to differ from, at the same typing. */

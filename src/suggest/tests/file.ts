@@ -5,8 +5,8 @@ import { instructionsOf } from "../../ir/walk";
 import { printInstruction } from "../../rules/ll/print";
 import { printFunction, printSymbols } from "../../rules/ll/print-module";
 import { printCondition } from "../../rules/opt/print";
-import { flagEdit, flagsOf } from "../edits";
-import { relaxations } from "../improve";
+import { relaxations } from "../edits/assumptions";
+import { flagDrops } from "../edits/flags";
 import { patternOf } from "../rewriting";
 import type { Search } from "../search";
 import { ruleOf, textOf } from "../text";
@@ -67,12 +67,10 @@ async function negativeTests(search: Search, { rule }: Case): Promise<Test[]> {
   }
   for (const { subject, apply } of search.rule.language === "ll" ? relaxations(rule) : [])
     add(apply(rule).source, `${subject} is missing`);
-  for (const instruction of instructionsOf(rule.source)) {
-    for (const flag of flagsOf(instruction)) {
-      const weaker = flagEdit("source", instruction, flag, false).apply(rule);
-      const { verdict } = await search.check(weaker, 0.2);
-      if (verdict === "refuted") add(weaker.source, `%${instruction.result} lacks ${flag}`);
-    }
+  for (const { instruction, subject, apply } of flagDrops(rule, "source")) {
+    const weaker = apply(rule);
+    const { verdict } = await search.check(weaker, 0.2);
+    if (verdict === "refuted") add(weaker.source, `%${instruction?.result} lacks ${subject}`);
   }
   return found;
 }
