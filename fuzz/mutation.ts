@@ -50,10 +50,12 @@ function suspects(id: number): Test[] {
 
 async function hunt(id: number, thread: TestThread, before: readonly string[]): Promise<Omit<Fate, "key">> {
   const [candidates, tried] = [suspects(id), new Set(before)];
+  const untried = candidates.filter(({ key }) => !tried.has(key));
+  // The narrowest is most likely the test of just this code, so it is run whatever it costs.
+  const [narrowest] = untried.toSorted((a, b) => a.reached.size - b.reached.size);
   let left = allowance;
-  for (const test of candidates) {
-    // One test is run whatever it costs, so that every run gets further.
-    if (tried.has(test.key) || (test.ms > left && left < allowance)) continue;
+  for (const test of untried) {
+    if (test.ms > left && test !== narrowest) continue;
     const place = { file: test.file, index: test.index };
     const { failure, isOverdue, ms } = await thread.run({ ...place, id }, 2000 + 4 * test.ms);
     // An earlier mutant may have spoilt a cache, and then the test fails without this one too.

@@ -77,6 +77,11 @@ describe("bytes", () => {
     stores("under a volatile memset", "unsupported", fill(0, 1).replace("false", "true"), ""),
     mayRun("are copied up to the span beside them", copy("%q", "%p"), "ptr %p"),
     mayRun("are copied down to the span beside them", copy("%p", "%q"), "ptr %p"),
+    gives(
+      "of a negative x86_fp80",
+      "i80 u0xBFFF8000000000000000",
+      "%r = bitcast x86_fp80 0xKBFFF8000000000000000 to i80",
+    ),
   ]);
 });
 

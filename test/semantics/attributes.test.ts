@@ -4,7 +4,7 @@ import { verdicts } from "../support/pairs";
 
 const { change, isUB, mayRun, gives, allows, rulesOut } = inModule(`@g = global i8 0 | @h = global ptr null
 declare void @f() | declare void @use(ptr) | declare ptr @id(ptr) | declare i8 @number(i8) | declare float @count(i8)
-declare void @arg(ptr) memory(argmem: readwrite) | declare i32 @abs(i32)`);
+declare void @arg(ptr) memory(argmem: readwrite) | declare i32 @abs(i32) | declare i32 @isdigit(i32)`);
 
 const pointer = (address, name = "%p") => `${name} = getelementptr i8, ptr null, i64 ${address}`;
 
@@ -34,6 +34,13 @@ describe("a bundle of assume", () => {
     mayRun("align, less an offset", assumed('"align"(ptr %p, i64 8, i64 1)', 9)),
     isUB("align, that is no power of two", assumed('"align"(ptr %p, i64 3)', 12)),
     mayRun("align, that is the largest power", assumed(`"align"(ptr %p, i64 ${2n ** 63n})`, 2n ** 63n)),
+    change(
+      "of a size that varies",
+      "unsupported",
+      "void (ptr %q, i64 %n)",
+      "ret void",
+      `${assumed('"dereferenceable"(ptr %q, i64 %n)')} | ret void`,
+    ),
   ]);
 });
 
@@ -75,6 +82,14 @@ describe("a call may not gain", () => {
       "%a = alloca i8 | call void @f() | ret void",
       "%a = alloca i8 | tail call void @f() | ret void",
     ),
+    change(
+      "returned, though its result is not used",
+      "refuted",
+      "void (ptr %p)",
+      `${call()} | ret void`,
+      `${call("returned")} | ret void`,
+    ),
+    gains("a promise that is not modelled", "refuted", call(), call("", "", "nocallback")),
   ]);
 });
 
@@ -197,5 +212,31 @@ describe("a function", () => {
     ),
     gives("knows the abs of the maximum", "i32 2147483647", "%r = call i32 @abs(i32 2147483647)"),
     rulesOut("may call an unknown noreturn function", "i8 poison", "call void @f() noreturn | %r = add i8 0, 0"),
+    change(
+      "that becomes no-builtins does not",
+      "unsupported",
+      ["i32 ()", 'i32 () "no-builtins"'],
+      "ret i32 1",
+      "%r = call i32 @abs(i32 -1) | ret i32 %r",
+    ),
+    change(
+      "does not know abs of two arguments",
+      "unsupported",
+      "i32 ()",
+      "%r = call i32 @abs(i32 -1, i32 0) | ret i32 %r",
+      "ret i32 1",
+    ),
+    gives(
+      "knows that isdigit is not zero for a digit",
+      "i1 true",
+      "%d = call i32 @isdigit(i32 48) | %r = icmp ne i32 %d, 0",
+    ),
+    change(
+      "may not take the abs of something else too",
+      "unknown",
+      "i32 (i32 noundef %x, i32 noundef %y)",
+      "%r = call i32 @abs(i32 %x) | ret i32 %r",
+      "%s = call i32 @abs(i32 %y) | %r = call i32 @abs(i32 %x) | ret i32 %r",
+    ),
   ]);
 });

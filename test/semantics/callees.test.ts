@@ -66,6 +66,7 @@ describe("a pure call", () => {
     change(name, verdict, parameters, `${body} | ${difference}`, `${body} | ${difference.replace("%b", "%a")}`);
   const local = "%p = alloca i8 | store i8 0, ptr %p";
   const fill = (value) => `call void @llvm.memset.p0.i64(ptr %p, i8 ${value}, i64 %n, i1 false)`;
+  const both = (callee) => `${call("%a", callee)} | ${call("%b", callee, "i8 %w")} | ${difference}`;
   const picks = (result) => `${call("%a", "pure")} | ${call("%b", "pure", "i8 %w")} | ret i8 ${result}`;
   verdicts([
     repeats("is not another function's", "refuted", `${call("%a", "pure")} | ${call("%b", "other")}`),
@@ -115,6 +116,35 @@ describe("a pure call", () => {
       `${fill(0)} | ${call("%a", "looks", "ptr %p")} | ret i8 %a`,
       `${fill(1)} | ${call("%a", "looks", "ptr %p")} | ${fill(0)} | ret i8 %a`,
     ),
+    change(
+      "that reads is not a later one that does not",
+      "refuted",
+      header,
+      `${call("%a", "reads")} | call void @f() | ${call("%b", "reads")} memory(none) | ${difference}`,
+      "call void @f() | ret i8 0",
+    ),
+    change(
+      "sees what was let out since",
+      "unknown",
+      header,
+      `${twice("reads", `${local} | %i = ptrtoint ptr %p to i64`)} | ${difference}`,
+      "ret i8 0",
+    ),
+    change(
+      "repeats where its arguments are equal",
+      "proved",
+      header,
+      `%e = icmp eq i8 %x, %w | call void @llvm.assume(i1 %e) | ${both("pure")}`,
+      "ret i8 0",
+    ),
+    change(
+      "does not repeat elsewhere",
+      "refuted",
+      header,
+      `%e = icmp ne i8 %x, %w | call void @llvm.assume(i1 %e) | ${both("pure")}`,
+      "ret i8 0",
+    ),
+    change("that the target adds twice has two results", "refuted", header, "ret i8 0", both("safe")),
   ]);
 });
 

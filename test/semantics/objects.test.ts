@@ -37,6 +37,36 @@ describe("an alloca", () =>
       "%a = alloca i8 | %b = alloca i8 | %q = select i1 %c, ptr %a, ptr %b | store i16 0, ptr %q, align 1",
       "i1 %c",
     ),
+    mayRun(
+      "that stackrestore need not end",
+      "%s = call ptr @llvm.stacksave.p0() | %a = alloca i8 | %t = call ptr @llvm.stacksave.p0() | call void @llvm.stackrestore.p0(ptr %t) | store i8 0, ptr %a",
+    ),
+    allows(
+      "picked at run time is undef",
+      "i8 undef",
+      "%a = alloca i8 | %b = alloca i8 | %q = select i1 %c, ptr %a, ptr %b | %r = load i8, ptr %q",
+      "i1 %c",
+    ),
+    allows(
+      "is kept apart from an argument on its left",
+      "i1 false",
+      "%a = alloca i8 | %r = icmp eq ptr %p, %a",
+      "ptr %p",
+    ),
+    change(
+      "compared with samesign",
+      "unknown",
+      "i1 (ptr %p)",
+      "%a = alloca i8 | %r = icmp samesign eq ptr %a, %p | ret i1 %r",
+      "ret i1 poison",
+    ),
+    change(
+      "is paired by a guess",
+      "unknown",
+      "void ()",
+      "%a = alloca i8 | %b = alloca i8 | call void @use(ptr %b) | ret void",
+      "%x = alloca i8 | call void @use(ptr %x) | ret void",
+    ),
   ]));
 
 describe("a heap object", () => {
@@ -84,6 +114,13 @@ describe("a heap object", () => {
       `${heap(1, "%x")} | ret ptr %x`,
     ),
     change("with a new memory attribute", "unsupported", ["ptr ()", "ptr () memory(none)"], `${heap()} | ret ptr %m`),
+    change(
+      "may not move to the stack",
+      "refuted",
+      "void ()",
+      `${heap()} | store i8 0, ptr %m | call void @use(ptr %m) | ret void`,
+      "%m = alloca i8, align 16 | store i8 0, ptr %m | call void @use(ptr %m) | ret void",
+    ),
   ]);
 });
 
@@ -119,6 +156,13 @@ describe("free", () =>
       "void (ptr %p)",
       `store i8 1, ptr %p | ${free("%p")} | ret void`,
       `${free("%p")} | ret void`,
+    ),
+    change(
+      "may not come before a call",
+      "refuted",
+      "void (ptr %p)",
+      `call void @keep(ptr %p) willreturn nounwind | ${free("%p")} | ret void`,
+      `${free("%p")} | call void @keep(ptr %p) willreturn nounwind | ret void`,
     ),
   ]));
 
@@ -207,6 +251,21 @@ describe("a callee", () => {
       "store i8 1, ptr @g | call void @f() memory(none) nounwind | store i8 2, ptr @g | ret void",
       "call void @f() memory(none) nounwind | store i8 2, ptr @g | ret void",
     ),
+    change(
+      "frees no global",
+      "proved",
+      "void ()",
+      "call void @f() | ret void",
+      "call void @f() | %v = load i8, ptr @g | ret void",
+    ),
+    reloaded(
+      "frees nothing where it is not called",
+      "proved",
+      "br i1 %c, label %y, label %z | y: | call void @f() | ret void | z:",
+      "void (ptr dereferenceable(1) %p, i1 %c)",
+    ),
+    forwarded("may not find what only the stack points to", "unknown", "%b = alloca ptr | store ptr %a, ptr %b"),
+    change("may return a pointer in a struct", "proved", "{ ptr } ()", "%r = call { ptr } @f() | ret { ptr } %r"),
   ]);
 });
 
@@ -239,6 +298,11 @@ describe("a global", () => {
     redefined("may gain alignment", "proved", "i8 0, align 1", "i8 0, align 4"),
     redefined("may not lose alignment", "unsupported", "i8 0, align 4", "i8 0, align 1"),
     redefined("may not change", "unsupported", "i8 0", "i8 1"),
+    [
+      "may not gain alignment where the linker picks it",
+      "unsupported",
+      modules("@g = weak_odr constant i8 0, align 1", "@g = weak_odr constant i8 0, align 4"),
+    ],
   ]);
 });
 

@@ -25,6 +25,13 @@ describe("a lane", () => {
       "i8 3",
       "%r = extractvalue [2 x [2 x i8]] [[2 x i8] [i8 1, i8 2], [2 x i8] [i8 3, i8 4]], 1, 0",
     ),
+    gives(
+      "of a subvector past the end",
+      "<vscale x 2 x i8> poison",
+      `%r = call <vscale x 2 x i8> @llvm.vector.insert.nxv2i8.v2i8(<vscale x 2 x i8> zeroinitializer, ${pair}, i64 2)`,
+      "; vscale_range(1, 1)",
+    ),
+    gives("count that its type cannot hold", "i1 poison", "%r = call i1 @llvm.vscale.i1()", "; vscale_range(2, 2)"),
   ]);
 });
 
@@ -34,6 +41,11 @@ describe("nnan", () => {
     gives("rules out a NaN operand", "half poison", body("0xH7E00")),
     gives("allows an infinite one", "half 0xH7C00", body("0xH7C00")),
     gives("rules out a NaN that is compared", "i1 poison", "%r = fcmp nnan oeq half 0xH7E00, 1.0"),
+    gives(
+      "rules out a NaN that is reduced alone",
+      "half poison",
+      "%r = call nnan half @llvm.vector.reduce.fmax.v1f16(<1 x half> <half 0xH7E00>)",
+    ),
   ]);
 });
 
@@ -47,6 +59,36 @@ describe("a NaN", () =>
     ),
     rulesOut("gets no payload from nowhere", "half 0xH7E05", "%r = fdiv half 0.0, 0.0"),
     allows("may have either sign", "half 0xHFE00", "%r = fdiv half 0.0, 0.0"),
+    rulesOut("gets no payload but its operand's", "half 0xH7E05", "%r = fadd half 0xH7E01, 1.0"),
+    rulesOut("gets no payload from a number", "half 0xH7E05", "%r = fadd half 0xH7E01, 0xH3C05"),
+    change(
+      "may have a payload of the machine's",
+      "refuted",
+      "i16 ()",
+      "ret i16 0",
+      "%n = fdiv half 0.0, 0.0 | %i = bitcast half %n to i16 | %r = and i16 %i, 511 | ret i16 %r",
+    ),
+    change(
+      "may change with each read of an undef operand",
+      "refuted",
+      "i16 ()",
+      "ret i16 0",
+      "%x = select i1 undef, half -1.0, half -2.0 | %n = call half @llvm.sqrt.f16(half %x) | %i = bitcast half %n to i16 | %j = bitcast half %n to i16 | %r = xor i16 %i, %j | ret i16 %r",
+    ),
+    change(
+      "that signals may spoil a power",
+      "refuted",
+      "half ()",
+      "ret half 1.0",
+      "%r = call half @llvm.pow.f16(half 0xH7D00, half 0.0) | ret half %r",
+    ),
+    allows("that signals may lose a maximum", "half 1.0", "%r = call half @llvm.maxnum.f16(half 0xH7D00, half 1.0)"),
+    rulesOut(
+      "that is not there hides no lane of a reduction",
+      "half 2.0",
+      "%x = select i1 %c, half 1.0, half 0xH7D00 | call void @llvm.assume(i1 %c) | %v = insertelement <3 x half> <half 0.0, half 2.0, half 3.0>, half %x, i64 0 | %r = call half @llvm.vector.reduce.fmax.v3f16(<3 x half> %v)",
+      "i1 %c",
+    ),
   ]));
 
 describe("a licence", () => {
@@ -69,6 +111,22 @@ describe("a licence", () => {
       "ret half 7.0",
       "%r = fdiv afn half %x, %x | ret half %r",
     ),
+    wrong("cannot change a sum of short numbers", "refuted", "%r = fadd reassoc half 1.0, 1.5"),
+    wrong("may change a sum of long ones", "unknown", "%r = fadd reassoc half 0xH3C01, 1.0"),
+    wrong("may change a sum of large ones", "unknown", "%r = fadd reassoc half 1024.0, 1024.0"),
+    wrong("cannot change a quotient by two", "refuted", "%r = fdiv arcp half 1.0, 2.0"),
+    wrong("may change a quotient by three", "unknown", "%r = fdiv arcp half 3.0, 3.0"),
+    wrong(
+      "to contract needs a partner that has it",
+      "refuted",
+      "%p = fmul half 0xH3C01, 3.0 | %r = fsub contract half %p, 0xH3C01",
+    ),
+    wrong(
+      "to contract may change a difference",
+      "unknown",
+      "%p = fmul contract half 1.0, 3.0 | %r = fsub contract half %p, 0xH3C01",
+    ),
+    wrong("for reciprocals needs a quotient", "refuted", "%r = fmul arcp half 0xH3C01, 3.0"),
   ]);
 });
 
@@ -105,3 +163,21 @@ describe("a precondition", () => {
     under("counts at least one sign bit", "proved", "ComputeNumSignBits(%x) == 0 || C == 0", isZero),
   ]);
 });
+
+describe("an input", () =>
+  verdicts([
+    [
+      "that may not be poison is still any value",
+      "refuted",
+      rule("%r = add i8 %x, 1 | => | %r = %x"),
+      { poisonInputs: false },
+    ],
+    ["may meet a whole number as a float", "proved", rule("%r = fmul half %x, 2 | => | %r = fmul %x, 2.0")],
+    change(
+      "that one read makes poison is not defined",
+      "refuted",
+      "i8 ()",
+      "ret i8 0",
+      "%s = select i1 undef, i8 poison, i8 0 | switch i8 %s, label %z [] | z: | ret i8 0",
+    ),
+  ]));

@@ -8,11 +8,11 @@ import { Model } from "../../../src/smt/model";
 import { Random } from "../../../src/smt/random";
 import { variablesOf } from "../../../src/smt/term";
 import { Terms } from "../../../src/smt/terms";
-import { writtenScope } from "../../support/examples";
+import { format } from "../../support/floats";
 import { allModels } from "../../support/random-terms";
 import { assertEqual, instance, show, showModel } from "../../support/variations";
 
-const read = (example, width = 3) => instance(example, { ...writtenScope, width })!;
+const read = (example, width = 3) => instance(example, { width, f: format(2, 1), g: format(2, 1) })!;
 const solutions = (formula, variables) => [...allModels(variables)].filter((model) => model.holds(formula));
 
 test.each([
@@ -22,6 +22,7 @@ test.each([
   "(eq (and y (add x -1)) 0)",
   "(eq (or x (add x -1)) 0)",
   "(ult x 3)",
+  "(and p (slt x y))",
   "(and (slt x y) (not (slt x y)))",
 ])("assuming %s keeps just its solutions", (example) => {
   const { t, term } = read(example, 4);
@@ -39,6 +40,8 @@ test.each([
 test.each([
   ["(udiv (add x 1) y)", "(udiv (add z 1) y)"],
   ["(udiv x y)", "(udiv z x)"],
+  ["(udiv (zext 2 p) y)", "(udiv (zext 1 (extract 0 2 x)) y)"],
+  ["(udiv (f.round a up) c)", "(udiv (f.round b down) c)"],
   ["(udiv x x)", "(udiv y z)"],
   ["(udiv (extract 0 2 x) (extract 0 2 y))", "(udiv (extract 1 2 z) (extract 0 2 y))"],
 ])("the deeper differences of %s and %s follow from theirs", (a, b) => {

@@ -15,23 +15,17 @@ test("a true formula has a solution", async () => {
   expect((await decideAbstractly(t, t.true, clock))?.status).toBe("sat");
 });
 
-test("a function is only known to agree with itself where all its arguments do", async () => {
-  const t = new Terms();
-  const f = t.float(format(3, 4));
-  const [a, b, c, d] = ["a", "b", "c", "d"].map((name) => t.variable(name, f.width));
-  const results = [
-    [a, b],
-    [c, d],
-    [a, d],
-  ].map((args) => t.apply("g", f.width, args));
-  // The product keeps the first abstract solution from being a real one.
-  const formula = t.all([
-    t.ule(a, c),
-    t.ule(c, a),
-    t.ne(results[0], results[1]),
-    f.eq(f.mul(results[1], results[0]), f.bits(0x5bn)),
-    f.lt(f.integer(2n), results[2]),
-  ]);
+test.each([
+  ["eq", "eq", "eq"],
+  ["eq", "ne", "ne"],
+  ["ne", "ne", "ne"],
+])("a function's arguments may be %s and %s, and its results %s", async (first, second, third) => {
+  const t = new Terms(false);
+  const f = t.float(format(5, 10));
+  const [a, b, c, d, x] = ["a", "b", "c", "d", "x"].map((name) => t.variable(name, f.width));
+  const [p, q] = [t.apply("g", f.width, [a, b]), t.apply("g", f.width, [c, d])];
+  // The square keeps the first abstract solutions from being real ones.
+  const formula = t.all([t[first](a, c), t[second](b, d), t[third](p, q), f.eq(f.mul(x, x), f.integer(1849n))]);
   expect((await decideAbstractly(t, formula, clock))?.status).not.toBe("unsat");
 });
 

@@ -7,15 +7,19 @@ import { assertEqual, instance, modelsOf } from "../../support/variations";
 /** Builds the example again with rewriting, and compares the two on every input. */
 function expectSameValue(example, scope = {}) {
   const { t, term } = instance(example, { width: 2, f: format(3, 1), g: format(3, 2), ...scope })!;
-  const rewritten = mapTerms(postOrder([term]), (each, args) => t.rebuild(each, args));
+  const rewritten = mapTerms(postOrder([term]), (each, args) =>
+    args.length > 0 ? t.make(each.op, each.width, args, each.param, each.mode) : each,
+  );
   assertEqual(term, rewritten, modelsOf([term], 15));
 }
 
 test.each([
   "(eq (and x (and y (and z (and u (and v (add x y)))))) 0)",
   "(and (zext 2 x) (zext 1 (concat p y)))",
-  "(concat (extract 1 1 x) (add x x))",
-  "(concat (extract 1 1 (not x)) (not (extract 0 1 y)))",
+  "(concat (extract 1 1 x) (ult x y))",
+  "(ite p x (not x))",
+  "(concat (ite p x y) (xor p q))",
+  "(eq (f.fromInteger a signed) (f.sqrt a))",
   "(f.fma (f.neg a) (f.withZeroSign b p) -0.0)",
   "(f.fma (f.neg a) (f.neg b) 0.0)",
   "(f.fma (f.withZeroSign a p) (f.neg b) (f.neg a))",
@@ -44,12 +48,13 @@ test.each([format(2, 1), format(2, 3), format(3, 1), format(3, 2), format(4, 2)]
 );
 
 test("a conversion is not compared as a float of another format of its size", () => {
-  for (const sign of ["signed", "unsigned"])
-    expectSameValue(`(g.eq (f.fromInteger x signed) (f.fromInteger x ${sign}))`, {
-      f: format(2, 3),
-      g: format(3, 2),
-      width: 4,
-    });
+  const scope = { f: format(3, 2), g: format(2, 3), width: 5 };
+  expectSameValue("(g.eq (f.fromInteger x signed) (f.fromInteger x unsigned))", scope);
+});
+
+test.each([format(2, 12), format(3, 7)])("rounding to %j first counts, since its range is too small", (g) => {
+  for (const op of ["mul", "div"])
+    expectSameValue(`(f.convert (g.${op} (g.convert a f) (g.convert b f)) g)`, { f: format(3, 2), g });
 });
 
 test("a product whose monomial a number cannot hold is given up", () => {
