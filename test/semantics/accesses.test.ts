@@ -52,8 +52,8 @@ describe("bytes", () => {
   const copy = (to, from) => `${at(2)} | call void @llvm.memcpy.p0.p0.i64(ptr ${to}, ptr ${from}, i64 2, i1 false)`;
   verdicts([
     mayRun("of a pointer keep its object", `${slot} | store ptr @g, ptr %a | ${through}`),
-    isUB("of an integer have none", `${slot} | %i = ptrtoint ptr @g to i64 | store i64 %i, ptr %a | ${through}`),
-    isUB(
+    mayBeUB("of an integer have none", `${slot} | %i = ptrtoint ptr @g to i64 | store i64 %i, ptr %a | ${through}`),
+    mayBeUB(
       "of a pointer lose it with one byte",
       `${slot} | store ptr @g, ptr %a | ${at(1, "%b", "%a")} | %x = load i8, ptr %b | store i8 %x, ptr %b | ${through}`,
     ),

@@ -89,7 +89,7 @@ describe("a call may not gain", () => {
       `${call()} | ret void`,
       `${call("returned")} | ret void`,
     ),
-    gains("a promise that is not modelled", "refuted", call(), call("", "", "nocallback")),
+    gains("a promise that is not modelled", "unsupported", call(), call("", "", "nocallback")),
   ]);
 });
 

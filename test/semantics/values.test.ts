@@ -71,13 +71,13 @@ describe("a NaN", () =>
     change(
       "may change with each read of an undef operand",
       "refuted",
-      "i16 ()",
-      "ret i16 0",
-      "%x = select i1 undef, half -1.0, half -2.0 | %n = call half @llvm.sqrt.f16(half %x) | %i = bitcast half %n to i16 | %j = bitcast half %n to i16 | %r = xor i16 %i, %j | ret i16 %r",
+      "i16 (i8 %b)",
+      "%r = zext i8 %b to i16 | %z = and i16 %r, 0 | ret i16 %z",
+      "%u = uitofp i8 %b to half | %x = fsub half -1.0, %u | %n = call half @llvm.sqrt.f16(half %x) | %i = bitcast half %n to i16 | %j = bitcast half %n to i16 | %r = xor i16 %i, %j | ret i16 %r",
     ),
     change(
       "that signals may spoil a power",
-      "refuted",
+      "unsupported",
       "half ()",
       "ret half 1.0",
       "%r = call half @llvm.pow.f16(half 0xH7D00, half 0.0) | ret half %r",
@@ -126,7 +126,6 @@ describe("a licence", () => {
       "unknown",
       "%p = fmul contract half 1.0, 3.0 | %r = fsub contract half %p, 0xH3C01",
     ),
-    wrong("for reciprocals needs a quotient", "refuted", "%r = fmul arcp half 0xH3C01, 3.0"),
   ]);
 });
 

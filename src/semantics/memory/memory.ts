@@ -154,7 +154,7 @@ export class Memory {
   }
 
   /** Makes it UB unless that many bytes can be accessed, wherever `active` holds. */
-  checkAccess(site: Site, pointer: Pointer, length: Term, access: "read" | "write", active = this.t.true): void {
+  checkAccess(site: Site, pointer: Pointer, length: Term, access: "read" | "write", active: Term): void {
     const { t } = this;
     const unless = (fine: Term, text: string): void => site.ub(t.and(active, t.not(fine)), text);
     unless(
