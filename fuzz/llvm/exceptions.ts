@@ -28,6 +28,8 @@ export const leavesOpen = reasonIn({
 /** Takes the text of a case that lli cannot run, or gets wrong. */
 export const hostFault = reasonIn({
   "the runtime library cannot round to bfloat": /bfloat/,
+  "the code generator misses an overflow where the scale is over 64":
+    /@llvm\.umul\.fix\.sat.* i32 (6[5-9]|[7-9]\d|1\d\d)\)/,
   "only the BSD libraries have it": /@fls/,
   "the x86 code generator crashes": /(x86_fp80|fp128).* @llvm\.(vector\.reduce\.f)?m(in|ax)imum/,
 });
