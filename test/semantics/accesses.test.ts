@@ -5,7 +5,7 @@ import { verdicts } from "../support/pairs";
 const { change, isUB, mayRun, mayBeUB, gives, allows, rulesOut } = inModule(`@g = global i8 0 | @h = global ptr null
 @ab = constant [3 x i8] c"ab\\00" | @ac = constant [3 x i8] c"ac\\00" | @ba = constant [3 x i8] c"ba\\00"
 @aa = constant [3 x i8] c"aa\\00" | @bad = constant [2 x i8] [i8 98, i8 poison] | @ends = constant [4 x i8] c"ab\\00c"
-declare i32 @memcmp(ptr, ptr, i64) | declare i32 @strcmp(ptr, ptr) | declare i64 @strlen(ptr) | declare i64 @strnlen(ptr, i64)
+declare void @f() | declare i32 @memcmp(ptr, ptr, i64) | declare i32 @strcmp(ptr, ptr) | declare i64 @strlen(ptr) | declare i64 @strnlen(ptr, i64)
 declare ptr @strchr(ptr, i32) | declare ptr @memchr(ptr, i32, i64) | declare ptr @memrchr(ptr, i32, i64)`);
 
 const at = (offset, name = "%q", base = "%p") => `${name} = getelementptr i8, ptr ${base}, i64 ${offset}`;
@@ -82,6 +82,15 @@ describe("bytes", () => {
       "i80 u0xBFFF8000000000000000",
       "%r = bitcast x86_fp80 0xKBFFF8000000000000000 to i80",
     ),
+    mayBeUB("of a high integer", `${slot} | store i64 -8, ptr %a | ${through}`),
+    mayBeUB(
+      "of an integer beside a stored pointer",
+      `${slot} | store i64 8, ptr %a | store ptr @g, ptr @h | ${through}`,
+    ),
+    mayBeUB(
+      "of an integer in a struct",
+      `%s = alloca { i64, ptr } | store { i64, ptr } { i64 8, ptr @g }, ptr %s | ${at(0, "%a", "%s")} | ${through}`,
+    ),
   ]);
 });
 
@@ -115,6 +124,7 @@ describe("an access that the target adds beside noalias", () => {
   const added = (name, verdict, source, target) => stores(name, verdict, source, target, both);
   const sometimes = (body) => `br i1 %c, label %y, label %z | y: | ${body} | br label %z | z:`;
   const far = `${at(2)} | store i8 1, ptr %q`;
+  const calls = "call void @f() memory(none) | call void @f()";
   const rewritten = "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 1, i1 false)";
   verdicts([
     added(
@@ -140,6 +150,7 @@ describe("an access that the target adds beside noalias", () => {
       `br i1 %c, label %y, label %n | y: | ${write} | ret void | n: | ${read}`,
     ),
     added("to the stack", "proved", write, `${write} | %a = alloca i8 | store i8 0, ptr %a`),
+    added("that one of two callees may see", "unknown", `${far} | ${calls}`, `${far} | ${rewritten} | ${calls}`),
   ]);
 });
 

@@ -102,6 +102,7 @@ describe("free", () =>
 describe("a callee", () => {
   const reloaded = (name, verdict, before, header = "void (ptr dereferenceable(1) %p)") =>
     change(name, verdict, header, `${before} | ret void`, `${before} | %v = load i8, ptr %p | ret void`);
+  const argumentOnly = (pointer) => `call void @use(ptr ${pointer}) memory(argmem: readwrite)`;
   const stored = "%a = alloca i8 | store i8 1, ptr %a";
   const after = "call void @f() | %r = load i8, ptr %a";
   const forwarded = (name, verdict, between) =>
@@ -199,5 +200,19 @@ describe("a callee", () => {
     ),
     forwarded("may not find what only the stack points to", "unknown", "%b = alloca ptr | store ptr %a, ptr %b"),
     change("may return a pointer in a struct", "proved", "{ ptr } ()", "%r = call { ptr } @f() | ret { ptr } %r"),
+    reloaded("may free what it cannot access", "refuted", "call void @f() memory(inaccessiblemem: readwrite)"),
+    reloaded(
+      "may free what a nofree caller allocated",
+      "unknown",
+      `${heap(1, "%p")} | store i8 0, ptr %p | call void @use(ptr %p) nosync`,
+      "void () nofree",
+    ),
+    change(
+      "writes the one of two objects that it is given",
+      "refuted",
+      "i8 ()",
+      `%x = load i8, ptr @g | %q = select i1 undef, ptr @g, ptr @h | ${argumentOnly("%q")} | %r = load i8, ptr @g | ret i8 %r`,
+      `%x = load i8, ptr @g | ${argumentOnly("@g")} | ret i8 %x`,
+    ),
   ]);
 });

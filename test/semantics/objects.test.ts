@@ -15,6 +15,9 @@ import {
 } from "../support/allocations";
 import { pair, verdicts } from "../support/pairs";
 
+const [save, restore] = ["call ptr @llvm.stacksave.p0()", "call void @llvm.stackrestore.p0(ptr %t)"];
+const restored = `%s = ${save} | %a = alloca i8 | %t = ${save} | ${restore}`;
+
 describe("an alloca", () =>
   verdicts([
     isUB("of more bytes than an address has", "%a = alloca i64, i64 2305843009213693952"),
@@ -43,8 +46,8 @@ describe("an alloca", () =>
       "that stackrestore need not end",
       "unsupported",
       "void ()",
-      "%s = call ptr @llvm.stacksave.p0() | %a = alloca i8 | %t = call ptr @llvm.stacksave.p0() | call void @llvm.stackrestore.p0(ptr %t) | store i8 0, ptr %a | ret void",
-      "unreachable",
+      `${restored} | store i8 0, ptr %a | ret void`,
+      `${restored} | unreachable`,
     ),
     allows(
       "picked at run time is undef",
@@ -108,6 +111,12 @@ describe("a global", () => {
       "unsupported",
       modules("@g = weak_odr constant i8 0, align 1", "@g = weak_odr constant i8 0, align 4"),
     ],
+    rulesOut(
+      "has no more bytes than its size",
+      "i64 -1",
+      "%r = call i64 @llvm.objectsize.i64.p0(ptr @g, i1 true, i1 false, i1 false)",
+    ),
+    allows("has no fewer", "i64 1", "%r = call i64 @llvm.objectsize.i64.p0(ptr @g, i1 false, i1 false, i1 false)"),
   ]);
 });
 
@@ -115,6 +124,7 @@ describe("live objects", () => {
   const read = "%u = load i8, ptr %p | %v = load i8, ptr %q";
   const same = (a, b) => `%r = icmp eq ptr ${a}, ${b}`;
   const asNumbers = (a, b) => `%i = ptrtoint ptr ${a} to i64 | %j = ptrtoint ptr ${b} to i64 | %r = icmp eq i64 %i, %j`;
+  const reused = `${heap()} | store i8 0, ptr %m | ${free()} | %q = call dereferenceable(1) ptr @f()`;
   const merged = "@a = unnamed_addr constant i8 1 | @b = unnamed_addr constant i8 1";
   verdicts([
     rulesOut("may be one object", "i1 false", `${read} | ${same("%p", "%q")}`, "ptr %p, ptr %q"),
@@ -141,6 +151,20 @@ describe("live objects", () => {
       `%a = alloca i8 | %b = alloca i8 | ${end} | ${start.replace("%a", "%b")} | ${asNumbers("%a", "%b")} | ret i1 %r`,
     ),
     ["may be merged constants", "refuted", pair("i1 ()", "ret i1 false", `${same("@a", "@b")} | ret i1 %r`, merged)],
+    change(
+      "may be made by a callee where one was freed",
+      "unknown",
+      "i1 ()",
+      `${reused} | ${asNumbers("%m", "%q")} | ret i1 %r`,
+      `${reused} | ret i1 false`,
+    ),
+    change(
+      "stay exposed beside another",
+      "unknown",
+      "i1 (ptr %p, ptr %q)",
+      `${asNumbers("%p", "%q")} | ret i1 %r`,
+      `${asNumbers("%p", "%q").replace("ptrtoint", "ptrtoaddr")} | ret i1 %r`,
+    ),
   ]);
 });
 
