@@ -11,6 +11,26 @@ test("a rule with too many open predicates is refused", async () => {
   });
 });
 
+test.each([
+  ["open types", rule(`${times(201, (i) => `%a${i} = add %x${i}, 1`)} | => | %a200 = %x200`)],
+  ["typings", rule(`${times(30, (i) => `%a${i} = udiv %x${i}, %y${i}`)} | => | %a29 = %x29`)],
+  [
+    "parts",
+    pair(
+      "i8 ()",
+      "alloca %t0 | ret i8 0",
+      "ret i8 0",
+      `${times(40, (i) => `%t${i} = type {%t${i + 1}, %t${i + 1}}`)} | %t40 = type {i8}`,
+    ),
+  ],
+  ["bytes", pair("i8 (ptr %p)", "load [4096 x i64], ptr %p | ret i8 0", "ret i8 0")],
+])("a rule with too many %s is refused", async (what, text) => {
+  expect(await check(text)).toMatchObject({
+    verdict: "unsupported",
+    message: expect.stringMatching(`more than \\d+ ${what}`),
+  });
+});
+
 describe("a long function", () => {
   const sums = (last) =>
     `${times(200, (i) => `%v${i + 1} = fadd half %v${i}, %y`)} | %r = ${last} half %v200 | ret half %r`;

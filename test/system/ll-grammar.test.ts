@@ -24,3 +24,10 @@ test("LLVM refuses what the tests take for ill-formed or for newer", () => {
   const cases = [...illFormed, ...beyondLlvm22];
   expect(cases.filter(([body, , top, header]) => !complaintOf(moduleOf(body, top, header)))).toEqual([]);
 });
+
+test.each(["ll-grammar", "check-lines"])("a short round of the campaign %s finds nothing", (name) => {
+  const { status, stdout } = spawnSync(process.execPath, ["--import", "tsx", `fuzz/${name}.ts`, "400"], {
+    encoding: "utf8",
+  });
+  expect(status, stdout).toBe(0);
+});

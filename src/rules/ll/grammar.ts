@@ -72,9 +72,9 @@ export class Grammar extends BodyGrammar {
   /** What follows `attributes #0 =`. */
   readonly attributeGroup = this.RULE("attributeGroup", (): AttributeSyntax[] => {
     this.CONSUME(this.t.openBrace);
-    const attributes = this.SUBRULE(this.attributes);
+    const [first, others] = [this.SUBRULE(this.attribute), this.SUBRULE(this.attributes)];
     this.CONSUME(this.t.closeBrace);
-    return attributes;
+    return [first].concat(others);
   });
 
   /** What follows `!0 =`. */

@@ -1,12 +1,12 @@
 import type { FunctionAttributes, ValueAttributes } from "../../ir/attributes";
 import type { Type } from "../../ir/types";
-import { readValueAttributes } from "./attributes";
+import { readAlignment, readValueAttributes } from "./attributes";
 import { readFunctionAttributes } from "./function-attributes";
 import { afterLinkage, isPlacement, named, splitConvention } from "./linkage";
 import { checkReferences } from "./metadata";
 import type { Scope } from "./scope";
 import type { HeaderSyntax } from "./syntax";
-import { readType, sameType } from "./types";
+import { readAddressSpace, readType, sameType } from "./types";
 
 /** What a declaration or the first line of a definition says. Its types need not be modelled. */
 export interface Header {
@@ -50,6 +50,9 @@ export function readHeader(
   if (returned.length > 1 || returned.some(({ type }) => !sameType(type, returnType))) {
     module.illFormed("'returned' is for one parameter, of the type that the function returns", syntax.name);
   }
+  const [space, align] = ["addrspace", "align"].map((word) => named(syntax.trailing, word));
+  if (space) readAddressSpace(module, space.details[0]);
+  if (align) readAlignment(module, align);
   const trailing = syntax.trailing.filter((each) => !isPlacement(each));
   const attributes = {
     ...readFunctionAttributes(scope, trailing, holder("the function")),

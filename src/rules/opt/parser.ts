@@ -93,15 +93,18 @@ export class LineParser extends EmbeddedActionsParser {
         else opcode = word;
       },
     });
-    this.OPTION1(() => {
-      operands.push(this.SUBRULE(this.operand));
-      this.MANY1({
-        GATE: () => this.LA(2).image !== "align",
-        DEF: () => {
-          this.CONSUME(Comma);
-          operands.push(this.SUBRULE1(this.operand));
-        },
-      });
+    this.OPTION1({
+      GATE: () => this.LA(1).image !== "to",
+      DEF: () => {
+        operands.push(this.SUBRULE(this.operand));
+        this.MANY1({
+          GATE: () => this.LA(2).image !== "align",
+          DEF: () => {
+            this.CONSUME(Comma);
+            operands.push(this.SUBRULE1(this.operand));
+          },
+        });
+      },
     });
     this.OPTION2(() => {
       this.CONSUME1(Comma);
@@ -260,6 +263,7 @@ export class LineParser extends EmbeddedActionsParser {
   private atKeyword(): boolean {
     const { Register, Scalar, Number, VectorOpen, Word, Sign, OpenParen } = this.t;
     const [word, next] = [this.LA(1), this.LA(2)];
+    if (word.image === "to") return false;
     if (next.tokenType === OpenParen) {
       return word.image !== "splat" && next.startOffset > endOf(word);
     }

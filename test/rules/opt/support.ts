@@ -37,5 +37,6 @@ export const samples = [
   "%p = alloca {i8, i32}, align 4 // %q = getelementptr inbounds {i8, i32}, %p, 0, 1 // store i32 %v, %q, align 4 // => // donothing",
   "%a = add %x, 1 // %b = mul %a, %a // %r = sub %b, %a // => // %t = %b // %a = sub %x, -1 // %r = sub %t, %a",
   'assume %c // %"a b" = scmp i8 %x, %u to i2 // => // %"a b" = call i2 @llvm.ucmp.i2.i8(%x, %u)',
+  "%r = vscale to i8 // => // %r = 1",
   "%r = masked.load ptr addrspace(1) %p, %m, <vscale x 2 x i8> %x, align 2 // => // %r = %x",
 ].map((text) => text.replaceAll(" // ", "\n"));
