@@ -1,6 +1,6 @@
 import { InputProblem, unsupported } from "../ir/position";
 import type { Entry, Rule } from "../ir/rule";
-import { instructionsOf } from "../ir/walk";
+import { operationsOfRule } from "../ir/walk";
 import { crossChecked } from "./cross-check";
 import { checkAllTypings } from "./every-width";
 import type { CheckHooks, CheckOptions } from "./options";
@@ -10,9 +10,7 @@ import { minnumOf, type Finding } from "./typing-loop";
 import { lift, placedAt, type Lifted } from "./widths/lift";
 
 const usesMinnum = (rule: Rule): boolean =>
-  [rule.source, rule.target]
-    .flatMap(instructionsOf)
-    .some(({ op }) => /^llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)|amdgcn\.fmed3)$/.test(op));
+  operationsOfRule(rule).some(({ op }) => /^llvm\.(m(in|ax)num|vector\.reduce\.fm(in|ax)|amdgcn\.fmed3)$/.test(op));
 
 function proverFor(options: CheckOptions, hooks: CheckHooks, engines: Record<string, number>): Prover {
   const deadline = performance.now() + 1000 * options.timeout;
@@ -38,7 +36,7 @@ async function findingFor(rule: Rule, options: CheckOptions, newProver: () => Pr
   return crossChecked(options.bidirectional ? [rule, reversed(rule)] : [rule], options, forward, newProver());
 }
 
-/** A proof of the lifted rule must not hide a fault in what lifting left out. */
+/** A proof of the lifted rule must not hide a fault in what lifting left out, or at a width that the proof did not reach. */
 async function liftedFinding(
   rule: Rule,
   lifted: Lifted,
@@ -46,7 +44,7 @@ async function liftedFinding(
   newProver: () => Prover,
 ): Promise<Finding> {
   const finding = await findingFor(lifted.rule, options, newProver);
-  if (finding.verdict === "proved" && lifted.mayOmit) {
+  if (finding.verdict === "proved" && (lifted.mayOmit || finding.widths !== "all")) {
     const asWritten = await findingFor(rule, options, newProver);
     const note = "The lifted rule holds. This is about the rule as written.";
     if (asWritten.verdict !== "proved") return { ...asWritten, notes: [note, ...(asWritten.notes ?? [])] };

@@ -1,5 +1,6 @@
 import type { Value } from "../ir/code";
 import { InputProblem } from "../ir/position";
+import { isScalable, scalarOf } from "../ir/types";
 import { printModule } from "../rules/ll/print-module";
 import { symbolLanes } from "../semantics/constants";
 import { objectWidth } from "../semantics/memory/pointer";
@@ -148,9 +149,13 @@ function memoryLines(replay: Replay, inputs: readonly NamedValue[]): string[] {
   return [...replay.memory.objects(pointers), ...(bytes.length > 1 ? new Set(bytes) : [])];
 }
 
-function concreteModule(replay: Replay): string | undefined {
+function concreteModule(replay: Replay, { mismatch }: Finding): string | undefined {
   const { world, model } = replay;
-  const constants = symbolsOf(replay).map(({ name, datum: { type, lanes } }): [string, Value] => {
+  // A constant that no literal can spell stays a parameter.
+  const spelled = symbolsOf(replay).filter(
+    ({ datum: { type } }) => !isScalable(type) && ["integer", "float"].includes(scalarOf(type).kind),
+  );
+  const constants = spelled.map(({ name, datum: { type, lanes } }): [string, Value] => {
     const elements = world.scalars(type).map((scalar, i): Value => {
       const bits = model.value(lanes[i].bits);
       return scalar.kind === "float"
@@ -160,7 +165,10 @@ function concreteModule(replay: Replay): string | undefined {
     return [name, type.kind === "vector" ? { kind: "aggregate", type, elements } : elements[0]];
   });
   try {
-    return printModule(world.rule, world.settings.typing, new Map(constants));
+    return printModule(world.rule, world.settings.typing, new Map(constants), {
+      observed: world.rule.observed.find((name) => `%${name}` === mismatch?.name),
+      isCanonical: world.settings.minnum === "canonical",
+    });
   } catch (problem) {
     // Some rules say what LLVM IR cannot.
     if (problem instanceof InputProblem) return undefined;
@@ -175,16 +183,17 @@ export function describeCounterexample(refutation: Refutation, settings: readonl
   const inputs = inputsOf(replay);
   const source = stepsOf(replay, refutation.encoding.source);
   const target = stepsOf(replay, refutation.encoding.target);
+  const finding = findingOf(replay, target);
   const remarks = world.remarks.filter(({ when }) => model.holds(when)).map(({ text }) => text);
   const ownNaNs = [...model.functions.keys()].some((name) => name.startsWith("own NaN"));
   return {
-    ...findingOf(replay, target),
+    ...finding,
     typing: world.settings.typing,
     settings: [...settings, ...new Set(remarks), ...(ownNaNs ? ["the machine has NaN payloads of its own"] : [])],
     inputs,
     source,
     target,
     memory: memoryLines(replay, inputs),
-    ll: concreteModule(replay),
+    ll: concreteModule(replay, finding),
   };
 }

@@ -1,6 +1,7 @@
 import { InputProblem } from "../ir/position";
 import type { Rule } from "../ir/rule";
 import { typeName, type Typing } from "../ir/types";
+import { probeWidths } from "../rules/landmarks";
 import { defaultWidths, floatTypes, typingsOf, upTo } from "../rules/typings";
 import type { Term } from "../smt/term";
 import { outOfSteps } from "../smt/widths/decide";
@@ -21,12 +22,18 @@ import { provedProfile, seenProfile } from "./widths/profile";
 const smallWidth = 8;
 /** With more open types than this, the typings are too many to search for one at which the rule says something. */
 const enumerableTypes = 3;
+const mostProbes = 24;
 
 /**
  * How a try at all widths ended. `suspect` is a seeming failure at small widths, and a list gives the smallest widths of
  * one that the typing loop would be slow to reach.
  */
 type Outcome = "proved" | "costly" | "undecided" | "suspect" | number[];
+
+/** A limit that a further search runs into takes nothing from the verdict. */
+function unlessLimit(problem: unknown): undefined {
+  if (!(problem instanceof InputProblem)) throw problem;
+}
 
 /** Checks a rule with open integer types: for all widths at once if it can, and otherwise typing by typing. */
 class EveryWidth {
@@ -48,13 +55,27 @@ class EveryWidth {
 
   async run(): Promise<Finding> {
     const { rule, options, loop } = this;
-    const finding = (await this.runGeneric()) ?? (await loop.run(typingsOf(rule, options.widths), this.maskedProofs()));
+    let finding = (await this.runGeneric()) ?? (await loop.run(typingsOf(rule, options.widths), this.maskedProofs()));
+    if (finding.verdict === "proved" && Array.isArray(finding.widths) && !options.widths)
+      finding = (await this.refuteBeyond(finding.widths).catch(unlessLimit)) ?? finding;
     if (finding.verdict !== "refuted" || options.skipProfile) return finding;
-    return this.withProfile(finding).catch((problem: unknown) => {
-      // A limit that the search for a smaller width runs into takes nothing from the refutation.
-      if (problem instanceof InputProblem) return finding;
-      throw problem;
-    });
+    return (await this.withProfile(finding).catch(unlessLimit)) ?? finding;
+  }
+
+  /** A quick look for a counterexample at a few widths that a proof does not cover. */
+  private async refuteBeyond(covered: readonly number[]): Promise<Finding | undefined> {
+    const { rule, options, prover } = this;
+    const widths = probeWidths(rule).filter((width) => !covered.includes(width));
+    if (widths.length === 0 || rule.openTypes.filter(({ wide }) => !wide).length > enumerableTypes) return undefined;
+    const typings = typingsOf(rule, [smallWidth, ...widths]).filter((typing) =>
+      widthsIn(rule, typing).some((width) => widths.includes(width)),
+    );
+    const quick = prover.withShare(0.2).cheap();
+    for (const typing of typings.slice(0, mostProbes)) {
+      const outcome = await new TypingLoop(rule, options, quick.briefly()).checkTyping(typing);
+      if ("verdict" in outcome) return outcome;
+    }
+    return undefined;
   }
 
   private async runGeneric(): Promise<Finding | undefined> {

@@ -1,7 +1,7 @@
-import type { Func, Instruction, Operation } from "../ir/code";
-import type { Rule } from "../ir/rule";
+import type { Operation } from "../ir/code";
+import type { Condition, Rule } from "../ir/rule";
 import { isScalable } from "../ir/types";
-import { instructionsOf, operationsIn } from "../ir/walk";
+import { operationsOfCondition, operationsOfRule, operationsOfSides } from "../ir/walk";
 import type { Choice } from "../semantics/choices";
 import type { World } from "../semantics/world";
 import { instructions } from "../semantics/instructions";
@@ -29,38 +29,41 @@ function namesFixedLane({ op, operands }: Operation): boolean {
 
 const movesLanes = ({ op }: Operation): boolean => ["extractelement", "insertelement", "shufflevector"].includes(op);
 
-function keepsLanesApart(instruction: Instruction): boolean {
-  return [...operationsIn(instruction)].every((operation) => {
-    const { op, type, operands, call, elementType } = operation;
-    if (op === "llvm.vscale" || (elementType && isScalable(elementType))) return false;
-    if (instructions[op].lanewise || ![type, ...operands.map((operand) => operand.type)].some(isScalable)) return true;
-    if (movesLanes(operation)) return namesFixedLane(operation);
-    const from = operands[0]?.type;
-    if (op === "bitcast") return type.kind === "vector" && from.kind === "vector" && type.length === from.length;
-    return op === "call" && !call!.attributes.memory && !isScalable(type);
-  });
+function keepsLanesApart(operation: Operation): boolean {
+  const { op, type, operands, call, elementType } = operation;
+  if (op === "llvm.vscale" || (elementType && isScalable(elementType))) return false;
+  if (instructions[op].lanewise || ![type, ...operands.map((operand) => operand.type)].some(isScalable)) return true;
+  if (movesLanes(operation)) return namesFixedLane(operation);
+  const from = operands[0]?.type;
+  if (op === "bitcast") return type.kind === "vector" && from.kind === "vector" && type.length === from.length;
+  return op === "call" && !call!.attributes.memory && !isScalable(type);
 }
 
-function mentionsVscale(func: Func): boolean {
-  return instructionsOf(func).some((instruction) =>
-    [...operationsIn(instruction)].some(
-      ({ op, type, operands, elementType }) =>
-        op === "llvm.vscale" || isScalable(elementType ?? type) || operands.some((operand) => isScalable(operand.type)),
-    ),
-  );
+/** Whether it stays true when lanes are taken away. `!(C == 0)` does not: it asks for some lane. */
+function asksOfEachLane(condition: Condition | undefined): boolean {
+  if (condition?.kind === "and") return condition.parts.every(asksOfEachLane);
+  const operations = operationsOfCondition(condition);
+  const isForAll =
+    condition?.kind === "test" &&
+    operations.length > 0 &&
+    (operations[0].op === "llvm.vector.reduce.and" || instructions[operations[0].op].analysis);
+  return operations.slice(isForAll ? 1 : 0).every(keepsLanesApart);
 }
+
+const mentionsVscale = ({ op, type, operands, elementType }: Operation): boolean =>
+  op === "llvm.vscale" || isScalable(elementType ?? type) || operands.some((operand) => isScalable(operand.type));
 
 export function vscalePlan(rule: Rule): VscalePlan | undefined {
-  const sides = [rule.source, rule.target];
-  if (!sides.some(mentionsVscale)) return undefined;
+  const operations = operationsOfRule(rule);
+  if (!operations.some(mentionsVscale)) return undefined;
   const { min = 1, max = Infinity } = rule.source.attributes.vscaleRange ?? {};
   const closed = max <= closedBound;
   const values: number[] = [];
   for (let vscale = min; vscale <= (closed ? max : Math.max(min, searchBound)); vscale *= 2) values.push(vscale);
-  const all = sides.flatMap(instructionsOf);
   // Two lanes must be left over beside those that are singled out, to show what the others share.
-  const enough = all.some((each) => [...operationsIn(each)].some(movesLanes)) ? 4 : 2;
-  return { values, closed, generalFrom: all.every(keepsLanesApart) ? enough : Infinity };
+  const enough = operations.some(movesLanes) ? 4 : 2;
+  const areApart = operationsOfSides(rule).every(keepsLanesApart) && asksOfEachLane(rule.precondition);
+  return { values, closed, generalFrom: areApart ? enough : Infinity };
 }
 
 /**

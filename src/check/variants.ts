@@ -12,9 +12,13 @@ export interface Variant {
   readonly settings: readonly string[];
 }
 
-function withPredicate({ rule, settings }: Variant, name: string, predicate: string): Variant {
+function withPredicate(
+  { rule, settings }: Variant,
+  { name, op }: Rule["predicates"][number],
+  predicate: string,
+): Variant {
   const fill = (func: Func): Func =>
-    mapInstructions(func, (each) => (each.predicate === name ? { ...each, predicate } : each));
+    mapInstructions(func, (each) => (each.op === op && each.predicate === name ? { ...each, predicate } : each));
   const predicates = rule.predicates.filter((each) => each.name !== name);
   return {
     rule: { ...rule, source: fill(rule.source), target: fill(rule.target), predicates },
@@ -48,9 +52,9 @@ export function variantsOf(rule: Rule): Variant[] {
   if (count > limits.variants)
     unsupported(`the rule's predicates and flags can be set in more than ${limits.variants} ways`, rule.at);
   let variants: Variant[] = [{ rule, settings: [] }];
-  for (const { name, op } of rule.predicates) {
+  for (const open of rule.predicates) {
     variants = variants.flatMap((variant) =>
-      instructions[op].predicates!.map((each) => withPredicate(variant, name, each)),
+      instructions[open.op].predicates!.map((each) => withPredicate(variant, open, each)),
     );
   }
   for (const leaf of flags) {

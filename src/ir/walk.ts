@@ -1,5 +1,5 @@
 import type { Func, Instruction, Operation, Value } from "./code";
-import type { Condition } from "./rule";
+import type { Condition, Rule } from "./rule";
 import { scalarOf, type IntegerType } from "./types";
 
 export const instructionsOf = (func: Func): Instruction[] => func.blocks.flatMap((block) => block.instructions);
@@ -51,6 +51,18 @@ export function leavesOf(condition: Condition | undefined): Extract<Condition, {
 
 export const testsOf = (condition: Condition | undefined): Value[] =>
   leavesOf(condition).flatMap((leaf) => (leaf.kind === "test" ? [leaf.value] : []));
+
+/** The instructions of both sides, and every constant expression in them. */
+export const operationsOfSides = ({ source, target }: Rule): Operation[] =>
+  [source, target].flatMap(instructionsOf).flatMap((each) => [...operationsIn(each)]);
+
+export const operationsOfCondition = (condition: Condition | undefined): Operation[] =>
+  testsOf(condition).flatMap((test) => [...expressionsIn(test)]);
+
+export const operationsOfRule = (rule: Rule): Operation[] => [
+  ...operationsOfSides(rule),
+  ...operationsOfCondition(rule.precondition),
+];
 
 export function mapInstructions(func: Func, change: (instruction: Instruction) => Instruction): Func {
   return { ...func, blocks: func.blocks.map((block) => ({ ...block, instructions: block.instructions.map(change) })) };

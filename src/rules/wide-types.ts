@@ -3,13 +3,21 @@ import { limits } from "../ir/limits";
 import { unsupported } from "../ir/position";
 import type { OpenTypeInfo, Rule } from "../ir/rule";
 import { integer, resolveType, scalarOf, type Type } from "../ir/types";
-import { instructionsOf, partsOf, testsOf, visitValue } from "../ir/walk";
+import { instructionsOf, operationsOfCondition, partsOf, testsOf, visitValue } from "../ir/walk";
 import { instructions } from "../semantics/instructions";
 import { bitLength } from "../smt/bits";
 import { biasOf } from "../smt/float/format";
 import { sizeInRules } from "./type-demands";
 
-/** Marks the open types that only the precondition has. One that must be narrower than another cannot just grow. */
+/** These give another result at each width, or can overflow at any, so no width is wide enough for them. */
+const dependsOnWidth = ({ op }: Operation): boolean =>
+  /^(width|isSignBit|countLeadingZeros|ComputeNumSignBits|WillNotOverflow\w+)$/.test(op) ||
+  (op.startsWith("llvm.") && !/^llvm\.([su]m(in|ax)|abs)$/.test(op));
+
+/**
+ * Marks the open types that only the precondition has. One that must be narrower than another cannot just grow, and
+ * nor can one whose width shows.
+ */
 export function markWideTypes(rule: Rule): readonly OpenTypeInfo[] {
   if (!rule.precondition) return rule.openTypes;
   const enumerated = new Set<number>();
@@ -23,6 +31,10 @@ export function markWideTypes(rule: Rule): readonly OpenTypeInfo[] {
     for (const operand of operands) visitValue(operand, (value) => note(value.type));
   }
   for (const { type } of [...rule.symbols, ...rule.source.parameters]) note(type);
+  for (const { op, type, operands } of operationsOfCondition(rule.precondition).filter(dependsOnWidth)) {
+    if (op.startsWith("llvm.")) note(type);
+    for (const operand of operands) note(operand.type);
+  }
   for (const { relation, left, right } of rule.constraints)
     (relation === "sameSize" ? [left, right] : [left]).forEach(note);
   return rule.openTypes.map((info, index) => (enumerated.has(index) ? info : { ...info, wide: true }));
@@ -63,7 +75,6 @@ const rangeOf = (type: Type): bigint =>
   1n << BigInt(type.kind === "float" ? biasOf(type.format) + 1 : sizeInRules(type));
 
 function boundOf({ op, type, operands }: Operation, bounds: readonly bigint[], typing: Type[]): bigint | undefined {
-  if (operands.length === 0) return undefined;
   const sum = bounds.reduce((total, bound) => total + bound, 0n);
   const [operand, result] = [operands[0].type, type].map(scalarOf);
   const keepsType = operand.kind === "open" && result.kind === "open" && operand.index === result.index;

@@ -1,5 +1,6 @@
 import type { Func, Instruction, Operation, Value } from "../ir/code";
 import { InputProblem } from "../ir/position";
+import { scalarOf } from "../ir/types";
 import type { Term } from "../smt/term";
 import { applyAttributes } from "./attributes";
 import type { CallRecord } from "./call-matching";
@@ -13,7 +14,7 @@ import { Memory } from "./memory/memory";
 import type { KnownObject } from "./memory/objects";
 import { objectWidth } from "./memory/pointer";
 import { underLicences } from "./licences";
-import { Site, type Cause } from "./site";
+import { Site } from "./site";
 import { implies, initialState, type State } from "./state";
 import type { Datum, Lane } from "./values";
 import type { World } from "./world";
@@ -51,6 +52,8 @@ export class Machine {
   /** The registers for which undef is sure to be UB, at the instruction that is running. */
   mustBeDefined?: ReadonlySet<string>;
   private readonly settled = new Map<Register, { readonly reached: Term; readonly value: Datum }[]>();
+  /** The constant expressions of an `.opt` rule that may have chosen something, such as a NaN's bits. */
+  private readonly chosen = new Map<Operation, Datum>();
   private ownMemory?: Memory;
 
   constructor(
@@ -119,7 +122,7 @@ export class Machine {
 
   evaluate(value: Value, site: Site): Datum {
     if (value.kind === "register") return this.use(value.name, site);
-    if (value.kind === "expression") return this.expression(value.operation, site.label, site.causes);
+    if (value.kind === "expression") return this.expression(value.operation, site);
     const type = this.world.resolve(value.type);
     return { type, lanes: this.constantLanes({ ...value, type }, site) };
   }
@@ -135,8 +138,16 @@ export class Machine {
     return value;
   }
 
-  private expression(operation: Operation, label: string, causes: Cause[]): Datum {
-    return this.run(new Site(this, operation, label, causes));
+  /** A defined constant is one expression in several places, and like a register it chooses only once. */
+  private expression(operation: Operation, user: Site): Datum {
+    const { label, causes } = user;
+    const isKept = this.world.rule.language === "opt" && label !== "precondition";
+    const earlier = isKept ? this.chosen.get(operation) : undefined;
+    if (earlier) return { ...earlier, lanes: this.world.choices.readAgain(earlier.lanes, label) ?? earlier.lanes };
+    const value = this.run(new Site(this, operation, label, causes));
+    if (isKept && (operation.op === "freeze" || scalarOf(value.type).kind === "float"))
+      this.chosen.set(operation, value);
+    return value;
   }
 
   private constantLanes(value: Exclude<Value, { kind: "register" | "expression" }>, site: Site): readonly Lane[] {

@@ -69,7 +69,8 @@ function runSide(machine: Machine, inputs: Input[][]): Ending {
   const observed = new Map<string, Datum>();
   if (rule.language === "opt" && machine.returns.length === 0)
     machine.returns.push({ when: machine.state.reached, state: machine.state });
-  for (const name of settings.rootOnly ? rule.observed.slice(-1) : rule.observed) {
+  const root = rule.source.blocks[0].instructions.at(-1)?.result;
+  for (const name of rule.observed.filter((each) => !settings.rootOnly || each === root)) {
     observed.set(`%${name}`, machine.registers.get(name)!(machine.pseudoSite("observe", `observe ${name}`)));
   }
   const { returns, stops } = machine;

@@ -257,6 +257,10 @@ describe("a licence", { timeout: 200_000 }, () => {
       "%s = fadd reassoc half %a, %b; %f = arithmetic.fence %s; %r = fadd reassoc %f, %c => %r = fadd reassoc %s, %c",
     ],
     [
+      "what loses a fence behind a negation",
+      "%s = fadd reassoc half %a, %b; %n = fneg %s; %f = arithmetic.fence %n; %r = fadd reassoc %f, %c => %r = fadd reassoc %n, %c",
+    ],
+    [
       "a conversion",
       "%a = fptrunc float %x to half; %r = fmul contract %a, %y => %b = fptrunc contract %x to half; %r = fmul contract %b, %y",
     ],

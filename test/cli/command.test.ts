@@ -124,6 +124,14 @@ describe("--cache", () => {
     expect(cached(folder, "--undef", "none")[0].verdict).toBe("refuted");
   });
 
+  it("tells a defined constant from its expression written twice", () => {
+    const rule = (source) => `Name: r\n${source}\n=>\n%r = 1\n`;
+    const folder = folderWith({ "a.opt": rule("%r = sub i8 freeze(undef), freeze(undef)") });
+    expect(cached(folder)[0].verdict).toBe("proved");
+    writeFileSync(join(folder, "a.opt"), rule("C = freeze(undef)\n%r = sub i8 C, C"));
+    expect(cached(folder)[0].verdict).toBe("refuted");
+  });
+
   it.each([(text) => text.slice(0, 100), (text) => text.replace('"refuted"', '"proved"')])(
     "recomputes a damaged entry, case %#",
     (damage) => {

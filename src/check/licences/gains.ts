@@ -4,10 +4,12 @@ import { isLicence, mayUseLicence, rounds } from "../../semantics/licences";
 import type { World } from "../../semantics/world";
 import { Graph, has, isFromOutside, Keys, nameOf, textOf, type Node } from "./graph";
 
+const isFence = ({ op }: Node): boolean => op === "llvm.arithmetic.fence";
+
 /** Some values and all that they are computed from. */
-function coneOf(roots: readonly Node[]): Node[] {
+function coneOf(roots: readonly Node[], stopsAt?: (node: Node) => boolean): Node[] {
   const nodes = new Set(roots);
-  for (const node of nodes) for (const arg of node.args) nodes.add(arg);
+  for (const node of nodes) for (const arg of stopsAt?.(node) ? [] : node.args) nodes.add(arg);
   return [...nodes];
 }
 
@@ -37,6 +39,7 @@ const usesLicences = ({ op, negates, format }: Node): boolean => mayUseLicence(o
 function onlyDropsFlags(source: Func, target: Func): boolean {
   const [before, after] = [source, target].map(instructionsOf);
   return (
+    source.parameters.every(({ name }, i) => name === target.parameters[i].name) &&
     textOf(source.blocks, "flags", "inherited") === textOf(target.blocks, "flags", "inherited") &&
     after.every(({ flags }, i) => flags.every((flag) => before[i].flags.includes(flag)))
   );
@@ -47,13 +50,14 @@ function originsAmong(before: readonly Node[], after: readonly Node[]): (node: N
   const [was, is] = [before, after].map(reachOf);
   const sources = coneOf(before).filter(usesLicences);
   const lost = sources.filter(({ key }) => is(key) < was(key));
-  const lostFences = coneOf(before).filter(
-    ({ op, key, args }) => op === "llvm.arithmetic.fence" && is(key) < was(key) && isInexact(args[0]),
-  );
+  const lostFences = coneOf(before).filter((node) => isFence(node) && is(node.key) < was(node.key));
   return (node, flag) => {
     const twin = sources.find((other) => other.key === node.key && !has(other, flag));
     if (twin) return twin;
-    const fence = lostFences.find(({ args }) => node.args.some((arg) => (arg.negates ?? arg).key === args[0].key));
+    const unfenced = new Set(coneOf(node.args, isFence).map(({ key }) => key));
+    const fence = lostFences.find(({ args }) =>
+      coneOf(args, isFence).some((each) => isInexact(each) && unfenced.has(each.key)),
+    );
     if (fence && was(node.key) === 0n) return fence;
     const cone = coneOf([node]);
     return lost.find((other) => {

@@ -1,7 +1,7 @@
 import type { Func, Operation, Value } from "../../ir/code";
 import type { Condition, Rule } from "../../ir/rule";
 import { boolean } from "../../ir/types";
-import { expressionsIn, instructionsOf, operationsIn, testsOf } from "../../ir/walk";
+import { instructionsOf, operationsOfCondition, operationsOfSides } from "../../ir/walk";
 import { instructions } from "../../semantics/instructions";
 import type { Step } from "./step";
 
@@ -38,19 +38,15 @@ function staleAfter(steps: readonly Step[], source: Func): (operation: Operation
 }
 
 /** An analysis whose answer an instruction computes with, though the steps change what it is about. */
-export const staleOperand = (steps: readonly Step[], { source, target }: Rule): Operation | undefined =>
-  [source, target]
-    .flatMap(instructionsOf)
-    .flatMap((instruction) => [...operationsIn(instruction)])
-    .find(staleAfter(steps, source));
+export const staleOperand = (steps: readonly Step[], rule: Rule): Operation | undefined =>
+  operationsOfSides(rule).find(staleAfter(steps, rule.source));
 
 /** What is still known after the steps. */
 export function preconditionAfter(steps: readonly Step[], { precondition, source }: Rule): Condition | undefined {
   const isStale = staleAfter(steps, source);
   const weakened = (condition: Condition): Condition => {
     if (condition.kind === "and") return { ...condition, parts: condition.parts.map(weakened) };
-    const asked = testsOf(condition).flatMap((test) => [...expressionsIn(test)]);
-    return asked.some(isStale) ? truth(true) : withFlagsKnown(condition, source);
+    return operationsOfCondition(condition).some(isStale) ? truth(true) : withFlagsKnown(condition, source);
   };
   return precondition && weakened(precondition);
 }

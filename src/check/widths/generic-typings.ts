@@ -1,7 +1,7 @@
 import { combinations } from "../../ir/lists";
 import type { Rule } from "../../ir/rule";
 import { float, integer, type Type, type Typing } from "../../ir/types";
-import { instructionsOf, operationsIn } from "../../ir/walk";
+import { operationsOfRule } from "../../ir/walk";
 import { floatTypes } from "../../rules/typings";
 import { isLicence } from "../../semantics/licences";
 import { openWidth } from "../../smt/widths/generic-terms";
@@ -11,11 +11,10 @@ import { dependsOnLayout } from "./layout";
 const mixedTypingLimit = 36;
 
 function mayBeGeneric(rule: Rule): boolean {
-  const operations = [rule.source, rule.target].flatMap(instructionsOf).flatMap((each) => [...operationsIn(each)]);
   return (
     rule.openTypes.every(({ kinds, wide }) => wide || kinds.includes("integer")) &&
     rule.constraints.every(({ relation }) => relation === "narrower") &&
-    !operations.some((operation) => dependsOnLayout(operation) || operation.flags.some(isLicence)) &&
+    !operationsOfRule(rule).some((operation) => dependsOnLayout(operation) || operation.flags.some(isLicence)) &&
     !vscalePlan(rule)
   );
 }

@@ -132,9 +132,14 @@ export function placedAt<T>(data: T, at: Rule["at"]): T {
 export interface Lifted {
   readonly rule: Rule;
   readonly text: string;
-  /** The text has no attributes of functions, and its one lane cannot show lanes that share an undef condition. */
+  /**
+   * The text has no attributes of functions, its one lane cannot show lanes that share an undef condition, and a type
+   * that only its precondition has no longer wraps.
+   */
   readonly mayOmit: boolean;
 }
+
+const wideTypeCount = ({ openTypes }: Rule): number => openTypes.filter(({ wide }) => wide).length;
 
 const selectsWholeVector = ({ op, type, operands }: Operation): boolean =>
   op === "select" && type.kind === "vector" && operands[0].type.kind !== "vector";
@@ -162,6 +167,9 @@ export function lift(rule: Rule): Lifted {
   });
   const lifted = { ...entry.rule, name: rule.name, source: withNoundef(entry.rule.source) };
   const comment = defined.length > 0 ? `; noundef: ${defined.map((name) => `%${name}`).join(", ")}\n` : "";
-  const mayOmit = rule.language === "ll" || instructionsOf(source).some(selectsWholeVector);
+  const mayOmit =
+    rule.language === "ll" ||
+    instructionsOf(source).some(selectsWholeVector) ||
+    wideTypeCount(lifted) > wideTypeCount(rule);
   return { rule: lifted, text: comment + printed, mayOmit };
 }

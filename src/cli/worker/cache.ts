@@ -20,11 +20,13 @@ interface Slot {
  * that has only moved is still found, and its result points to where it is now.
  */
 export function slotFor(folder: string, context: string, entry: Entry): Slot {
-  const places: Position[] = [];
+  // A defined constant has one place wherever it is used, which tells it from equal expressions.
+  const numbers = new Map<Position, number>();
   const rule = JSON.stringify(entry, (key, value) => {
-    if (key === "at") return places.push(value);
+    if (key === "at") return numbers.get(value) ?? numbers.set(value, numbers.size).get(value);
     return typeof value === "bigint" ? `${value}n` : value;
   });
+  const places = [...numbers.keys()];
   const key = hash(context + rule);
   const path = join(folder, key.slice(0, 2), key.slice(2));
   return {

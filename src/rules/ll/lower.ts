@@ -11,8 +11,8 @@ import { scalarSize } from "./signatures";
 /** What a rule leaves open, beyond its types. */
 export interface Choices {
   readonly constants: ReadonlyMap<string, Value>;
-  /** For each of `Rule.predicates`. */
-  readonly predicates?: ReadonlyMap<string, string>;
+  /** Writes out the canonical `minnum` and `maxnum`, which are not LLVM's. */
+  readonly isCanonical?: boolean;
   /** The register to return; by default the root. */
   readonly observed?: string;
 }
@@ -30,6 +30,8 @@ export function lowerSide(rule: Rule, side: Func, typing: Typing, choices: Choic
   const [{ label, instructions: written }] = side.blocks;
   const taken = new Set([label, ...side.parameters.map(({ name }) => name), ...written.map(({ result }) => result)]);
   const renamed = new Map<string, string>();
+  /** A defined constant is computed once. */
+  const computed = new Map<Operation, Value>();
   const code: Instruction[] = [];
   const resolve = (type: Type): Type => resolveType(type, typing);
 
@@ -52,7 +54,10 @@ export function lowerSide(rule: Rule, side: Func, typing: Typing, choices: Choic
   function lowerValue(value: Value): Value {
     const type = resolve(value.type);
     if (value.kind === "register") return { kind: "register", name: nameFor(value.name), type };
-    if (value.kind === "expression") return lowerOperation(value.operation);
+    if (value.kind === "expression") {
+      if (!computed.has(value.operation)) computed.set(value.operation, lowerOperation(value.operation));
+      return computed.get(value.operation)!;
+    }
     if (value.kind === "symbol") {
       const given = choices.constants.get(value.name);
       return given ? lowerValue(given) : { kind: "register", name: nameFor(value.name, true), type };
@@ -111,13 +116,13 @@ export function lowerSide(rule: Rule, side: Func, typing: Typing, choices: Choic
     const { syntax, optOnly } = instructions[op];
     if (syntax === "function" || optOnly) return emit(spellOut(op, type, operands), result);
     const flags = intrinsicOf(op) && !holdsFloats(type) ? [] : operation.flags;
-    const chosen = predicate && (choices.predicates?.get(predicate) ?? predicate);
-    if (rule.predicates.some(({ name }) => name === chosen))
+    if (rule.predicates.some(({ name }) => name === predicate))
       unsupported(`LLVM IR needs a predicate for ${op}`, operation.at);
-    return emit(
-      { ...operation, type, operands, flags, predicate: chosen, elementType: elementType && resolve(elementType) },
-      result,
-    );
+    const lowered = { ...operation, type, operands, flags, elementType: elementType && resolve(elementType) };
+    if (choices.isCanonical && /^llvm\.vector\.reduce\.fm(in|ax)$/.test(op))
+      unsupported(`LLVM IR has no canonical ${op}`, operation.at);
+    if (!choices.isCanonical || !/^llvm\.m(in|ax)num$/.test(op)) return emit(lowered, result);
+    return emit(step("llvm.canonicalize", type, emit({ ...lowered, op: op.replace("num", "imumnum") })), result);
   }
 
   function spellOut(op: string, type: Type, [a, b]: readonly Value[]): Operation {

@@ -40,10 +40,8 @@ export function buildRule(name: string, syntax: RuleSyntax): { rule: Rule; redun
   scope.section = "target";
   const target = targetStatements.map((statement) => readStatement(statement, readers));
   scope.section = "precondition";
-  const flags = new Map(source.map(({ entry }, index) => [sourceStatements[index].result?.text, entry.flags]));
-  const conditions = syntax.conditions.map((condition) =>
-    readCondition(condition, readers, (register) => flags.get(register)),
-  );
+  const byRegister = new Map(source.map((draft, index) => [sourceStatements[index].result?.text, draft]));
+  const conditions = syntax.conditions.map((condition) => readCondition(condition, readers, byRegister));
   if (returns) tieReturns(source.at(-1)!, target.at(-1)!, inference);
   if (root.result && !scope.target.has(root.result.text)) {
     illFormed(`the target must define %${root.result.text}, the source's last register`, last.at);

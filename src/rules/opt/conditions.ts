@@ -4,11 +4,9 @@ import { boolean } from "../../ir/types";
 import { requireCount, valueOf } from "./expressions";
 import { slotOf } from "./slots";
 import type { Readers } from "./special";
-import { comparisonLevel, precedences, type Expression } from "./syntax";
+import { requireTypeFor, type InstructionDraft } from "./statements";
+import { isChain, type Expression } from "./syntax";
 import { everyLane, flagTests } from "./vocabulary";
-
-const isComparison = ({ kind, text }: Expression): boolean =>
-  kind === "infix" && precedences.get(text) === comparisonLevel;
 
 export function joined(kind: "and" | "or", parts: readonly Condition[]): Condition {
   return parts.length === 1
@@ -16,14 +14,14 @@ export function joined(kind: "and" | "or", parts: readonly Condition[]): Conditi
     : { kind, parts: parts.flatMap((part) => (part.kind === kind ? part.parts : [part])) };
 }
 
-/** `flagsOf` gives the flags that a source register's instruction could carry. Call the result after inference. */
+/** `source` has the instruction of each source register. Call the result after inference. */
 export function readCondition(
   expression: Expression,
   readers: Readers,
-  flagsOf: (register: string) => readonly string[] | undefined,
+  source: ReadonlyMap<string | undefined, InstructionDraft>,
 ): () => Condition {
   const { kind, text, operands, at } = expression;
-  const read = (part: Expression): (() => Condition) => readCondition(part, readers, flagsOf);
+  const read = (part: Expression): (() => Condition) => readCondition(part, readers, source);
   const join = (how: "and" | "or", parts: Expression[]): (() => Condition) => {
     const drafts = parts.map(read);
     return () =>
@@ -38,19 +36,20 @@ export function readCondition(
     const part = read(valueOf(operands[0]));
     return () => ({ kind: "not", part: part() });
   }
-  if (isComparison(expression)) {
+  if (isChain(expression)) {
     // `a < b < c` is `a < b && b < c`.
     const left = valueOf(operands[0]);
-    if (isComparison(left) && !left.parenthesized)
-      return join("and", [left, { ...expression, operands: [left.operands[1], operands[1]] }]);
+    return join("and", [left, { ...expression, operands: [left.operands[1], operands[1]] }]);
   }
   const flag = kind === "function" ? flagTests.get(text) : undefined;
   if (flag !== undefined) {
     requireCount(text, 1, operands.length, at);
     const register = valueOf(operands[0]);
-    if (register.kind !== "register" || !flagsOf(register.text)?.includes(flag)) {
+    const carrier = register.kind === "register" ? source.get(register.text) : undefined;
+    if (!carrier?.entry.flags.includes(flag)) {
       illFormed(`${text} takes a register whose instruction in the source can carry ${flag}`, register.at);
     }
+    requireTypeFor([flag], carrier, readers);
     return () => ({ kind: "flag", register: register.text, flag });
   }
   const test = readers.expressions.constant({ value: expression, at });

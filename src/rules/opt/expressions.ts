@@ -1,15 +1,16 @@
 import type { Operation, Value } from "../../ir/code";
 import { limits } from "../../ir/limits";
 import { illFormed, type Position } from "../../ir/position";
-import type { Type } from "../../ir/types";
+import { scalarOf, typeName, type Type } from "../../ir/types";
 import type { Signature } from "../../semantics/signature";
 import { didYouMean } from "../nearest";
+import { sizeInRules } from "../type-demands";
 import type { Inference, Typed } from "./inference";
 import { numberLiteral, wordLiteral, type Literal } from "./literals";
 import { tooDeep } from "./parser";
 import type { Scope } from "./scope";
 import { aggregateSlot, isFloat, Kind, laneOf, openSlot, type Slot } from "./slots";
-import { isConstantName, literalWords, type Expression, type Operand, type Statement } from "./syntax";
+import { isChain, isConstantName, literalWords, type Expression, type Operand, type Statement } from "./syntax";
 import { flagTests, floatMeanings, infixOperators, namesIn } from "./vocabulary";
 
 /** A value whose type is still being inferred. */
@@ -40,6 +41,14 @@ function spell({ kind, text, operands }: Expression, depth = 0): string {
 
 export function requireCount(name: string, wanted: number, found: number, at: Position): void {
   if (found !== wanted) illFormed(`${name} takes ${wanted} operand${wanted === 1 ? "" : "s"}, not ${found}`, at);
+}
+
+/** As a literal must, `width()` and `fpMantissaWidth()` of a named type must fit a named type. */
+function requireRoom(call: Expression, of: Type, holder: Type): void {
+  if (holder.kind !== "integer" || (of.kind !== "integer" && of.kind !== "float")) return;
+  const value = call.text !== "width" && of.kind === "float" ? of.format.fraction + 1 : sizeInRules(of);
+  if (value >= 2 ** holder.width)
+    illFormed(`${spell(call)} is ${value}, which does not fit in ${typeName(holder)}`, call.at);
 }
 
 export const valueOf = ({ value, at }: Operand): Expression => value ?? illFormed("a value must follow this type", at);
@@ -207,6 +216,7 @@ export class ExpressionReader {
   }
 
   private infix(expression: Expression): Draft {
+    if (isChain(expression)) illFormed("a chain of comparisons can only stand as a condition", expression.at);
     const meanings = infixOperators[expression.text];
     const operands = expression.operands.map((operand) => this.constant(operand));
     const signature = meanings[0].startsWith("icmp") ? comparison : binary;
@@ -243,9 +253,10 @@ export class ExpressionReader {
     );
     if (!entry.typesOnly) return draft;
     // Like a literal, a width fills each lane of a vector.
-    return this.node(expression, { shape: {}, element: draft.slot.element }, [draft], (type) =>
-      type.kind === "vector" ? { kind: "splat", element: draft.finish(), type } : draft.finish(),
-    );
+    return this.node(expression, { shape: {}, element: draft.slot.element }, [draft], (type) => {
+      requireRoom(expression, scalarOf(this.inference.typeOf(operands[0])), scalarOf(type));
+      return type.kind === "vector" ? { kind: "splat", element: draft.finish(), type } : draft.finish();
+    });
   }
 
   private splat(expression: Expression): Draft {

@@ -1,6 +1,6 @@
 import type { Instruction, Value } from "../../ir/code";
 import { illFormed } from "../../ir/position";
-import { scalarOf } from "../../ir/types";
+import { scalarOf, typeName } from "../../ir/types";
 
 /** Ends the name of a source register's copy if the target goes on to define that register anew. */
 export const earlierMark = "'";
@@ -19,7 +19,8 @@ const readsMemory = ({ op, operands }: Instruction): boolean =>
  */
 export function withInherited(source: readonly Instruction[], target: readonly Instruction[]): Instruction[] {
   const places = new Map(source.map(({ result }, index) => [result, index]));
-  const redefined = new Set(target.map(({ result }) => result));
+  const redefined = new Map(target.map((instruction) => [instruction.result, instruction]));
+  const written = new Set([...source, ...target].flatMap((each) => [each.result, ...registersOf(each)]));
   const firstWrite = source.findIndex(mayWrite);
   /** For each register that the target has so far, its name there. */
   const names = new Map<string, string>();
@@ -52,7 +53,17 @@ export function withInherited(source: readonly Instruction[], target: readonly I
           instruction.at,
         );
       }
-      append(source[place], redefined.has(result) ? result + earlierMark : result, true);
+      // With `ret`, the two sides may give one name two types.
+      for (const operand of source[place].operands) {
+        const anew =
+          operand.kind === "register" && names.get(operand.name) === operand.name && redefined.get(operand.name);
+        if (anew && typeName(anew.type) !== typeName(operand.type))
+          illFormed(`%${result} reads %${anew.result}, so the target must give that the source's type`, anew.at);
+      }
+      const name = redefined.has(result) ? result + earlierMark : result;
+      if (name !== result && written.has(name))
+        illFormed(`the name %"${name}" is needed for the source's %${result}`, instruction.at);
+      append(source[place], name, true);
     }
     append(instruction, instruction.result, false);
   }

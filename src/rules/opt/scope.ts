@@ -50,7 +50,8 @@ export class Scope {
 
   /** A register of which only the type is asked, so that it may be defined later or in the target. */
   typeOnly(name: Name): Typed {
-    return this.source.get(name.text) ?? this.target.get(name.text) ?? this.inSource(name);
+    const [first, second] = this.section === "target" ? [this.target, this.source] : [this.source, this.target];
+    return first.get(name.text) ?? second.get(name.text) ?? this.inSource(name);
   }
 
   inSource({ text, at }: Name): Typed {

@@ -34,10 +34,7 @@ export function readStatement(written: Statement, readers: Readers): Instruction
   else if (entry.signature) parts = bySignature(entry, entry.signature, statement, result, readers);
   else return unsupported(`'${entry.key}' in an .opt rule; write the rule as LLVM IR`, at);
   inference.annotate(result, statement.to);
-  // An instruction that serves any type takes fast-math flags only on floats.
-  const servesAnyType = entry.signature === undefined || entry.signature.result === "any";
-  if (servesAnyType && fastMathFlags.some((flag) => flags.includes(flag)))
-    inference.require(result, openSlot(Kind.float));
+  requireTypeFor(flags, { entry, result }, readers);
   if (name) {
     if (find(result.slot.element).kinds === Kind.void) illFormed(`${entry.key} gives no value to name`, at);
     inference.require(result, openSlot());
@@ -57,6 +54,17 @@ export function readStatement(written: Statement, readers: Readers): Instruction
     return statement.align ? aligned(instruction, statement.align) : instruction;
   };
   return { entry, result, operands: parts.operands, finish };
+}
+
+/** An instruction that serves any type takes fast-math flags only on floats. */
+export function requireTypeFor(
+  flags: readonly string[],
+  { entry: { signature }, result }: Pick<InstructionDraft, "entry" | "result">,
+  { inference }: Readers,
+): void {
+  const servesAnyType = signature === undefined || signature.result === "any";
+  if (servesAnyType && fastMathFlags.some((flag) => flags.includes(flag)))
+    inference.require(result, openSlot(Kind.float));
 }
 
 /** Instructions that people expect, and LLVM lacks. */

@@ -55,6 +55,15 @@ export const precedences: ReadonlyMap<string, number> = new Map(
 export const comparisonLevel = 3;
 export const prefixLevel = 10;
 
+export const isComparison = ({ kind, text }: Expression): boolean =>
+  kind === "infix" && precedences.get(text) === comparisonLevel;
+
+/** Such as `a < b < c`. */
+export function isChain(expression: Expression): boolean {
+  const left = expression.operands[0]?.value;
+  return isComparison(expression) && !!left && isComparison(left) && !left.parenthesized;
+}
+
 export const isConstantName = (word: string): boolean => word.startsWith("C");
 
 export const literalWords = [

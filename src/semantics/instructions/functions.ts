@@ -1,6 +1,7 @@
 import type { Value } from "../../ir/code";
 import { bitSize, scalarOf, typeName, type FloatType, type Type } from "../../ir/types";
 import { unsupported } from "../../ir/position";
+import { operationsOfSides } from "../../ir/walk";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { TypePattern } from "../signature";
@@ -18,6 +19,14 @@ function answer(site: Site, width: number, lane = 0): Term {
     operand.kind === "register" ? `%${operand.name}` : site.operands[i].lanes.map(({ bits }) => bits.id).join(" "),
   );
   return site.world.unknown(`${site.operation.op}(${question.join(", ")}) ${lane}`, width);
+}
+
+/** One that the precondition needs is simply true, unless an instruction may ask it too and must hear the same. */
+function truthAnswer(site: Site): Term {
+  const { machine, operation, world, t } = site;
+  const isKnown =
+    machine.required.has(operation) && !operationsOfSides(world.rule).some(({ op }) => op === operation.op);
+  return isKnown ? t.true : answer(site, 1);
 }
 
 /**
@@ -41,7 +50,7 @@ function predicate(operands: TypePattern[], holds: Formula): Definition {
       constants.flatMap((operand) => operand.lanes),
     );
     if (constants.length === operands.length) return [{ bits: t.all(lanes.map((lane) => lane.bits)), poison }];
-    const bits = site.machine.required.has(operation) ? t.true : answer(site, 1);
+    const bits = truthAnswer(site);
     for (const lane of lanes) site.world.excuses.push(t.all([bits, t.not(lane.poison), t.not(lane.bits)]));
     return [{ bits, poison }];
   };
@@ -52,7 +61,7 @@ function predicate(operands: TypePattern[], holds: Formula): Definition {
 function analysis(
   result: TypePattern,
   exact: Formula,
-  sound: (t: Terms, given: Term, exact: Term) => Term,
+  sound: (t: Terms, given: Term, exact: Term, poison: Term) => Term,
 ): Definition {
   const run = (site: Site): Lane[] =>
     site.operands[0].lanes.map(({ bits, poison }, i) => {
@@ -60,13 +69,18 @@ function analysis(
       const best = exact(t, [bits], site);
       if (!isRegister(site.operation.operands[0])) return { bits: t.resize(best, width), poison };
       const given = answer(site, best.width, i);
-      site.world.excuses.push(t.and(t.not(poison), t.not(sound(t, given, best))));
+      site.world.excuses.push(t.not(sound(t, given, best, poison)));
       return { bits: t.resize(given, width), poison: t.false };
     });
   return { syntax: "function", signature: { result, operands: ["int"] }, flags: [], analysis: true, run };
 }
 
-const isSubset = (t: Terms, part: Term, whole: Term): Term => t.eq(t.and(part, whole), part);
+const isSubset = (t: Terms, part: Term, whole: Term, poison: Term): Term =>
+  t.or(poison, t.eq(t.and(part, whole), part));
+
+/** Even of poison, the count is from 1 to the width. */
+const isSignBitCount = (t: Terms, given: Term, exact: Term, poison: Term): Term =>
+  t.and(t.not(t.isZero(given)), t.ule(given, t.ite(poison, t.widthValue(given.width, given.width), exact)));
 
 /** A count of bits, which may have any integer type. */
 function count(value: Formula, poison?: Hazard): Definition {
@@ -126,11 +140,7 @@ export const ruleFunctions: Record<string, Definition> = {
 
   computeKnownZeroBits: analysis("int", (t, [a]) => t.not(a), isSubset),
   computeKnownOneBits: analysis("int", (_, [a]) => a, isSubset),
-  ComputeNumSignBits: analysis(
-    "int2",
-    (t, [a]) => t.ctlz(t.ite(t.isNegative(a), t.not(a), a)),
-    (t, given, exact) => t.and(t.not(t.isZero(given)), t.ule(given, exact)),
-  ),
+  ComputeNumSignBits: analysis("int2", (t, [a]) => t.ctlz(t.ite(t.isNegative(a), t.not(a), a)), isSignBitCount),
 
   isPowerOf2: predicate(["int"], (t, [a], site) => t.and(t.not(t.isZero(a)), atMostOneBit(t, [a], site))),
   isPowerOf2OrZero: predicate(["int"], atMostOneBit),
@@ -164,8 +174,6 @@ export const ruleFunctions: Record<string, Definition> = {
     signature: { result: "i1", operands: ["any"] },
     flags: [],
     analysis: true,
-    run: (site) => [
-      { bits: site.machine.required.has(site.operation) ? site.t.true : answer(site, 1), poison: site.t.false },
-    ],
+    run: (site) => [{ bits: truthAnswer(site), poison: site.t.false }],
   },
 };

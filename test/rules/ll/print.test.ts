@@ -47,10 +47,11 @@ test("an .opt rule becomes a module, with its open constants as parameters", () 
   ]);
 });
 
-test("the register to return and an open predicate can be chosen", () => {
-  const rule = optRule("%a = icmp P i8 %x, 0 // %r = zext %a to i8 // => // %a = true // %r = 1");
-  expect(() => printModule(rule)).toThrow(InputProblem);
-  const { source } = ruleOf(printModule(rule, [], new Map(), { predicates: new Map([["P", "ult"]]), observed: "a" }));
+test("the register to return can be chosen, and a predicate must be", () => {
+  const rule = (predicate) =>
+    optRule(`%a = icmp ${predicate} i8 %x, 0 // %r = zext %a to i8 // => // %a = true // %r = 1`);
+  expect(() => printModule(rule("P"))).toThrow(InputProblem);
+  const { source } = ruleOf(printModule(rule("ult"), [], new Map(), { observed: "a" }));
   expect(linesOf(source)).toEqual(["%a = icmp ult i8 %x, 0", "%r = zext i1 %a to i8", "ret i1 %a"]);
 });
 
