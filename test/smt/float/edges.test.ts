@@ -5,6 +5,7 @@ import { relations } from "../../../src/smt/float/abstraction/relations";
 import { Shrunk } from "../../../src/smt/float/abstraction/shrink";
 import { solve } from "../../../src/smt/solve";
 import { Terms } from "../../../src/smt/terms";
+import { writtenScope } from "../../support/examples";
 import { format } from "../../support/floats";
 import { assertEqual, instance } from "../../support/variations";
 
@@ -62,4 +63,14 @@ test.each([1, 2, 3, 4, 7, 8])("shrinking leaves room for %i values above and bet
     );
     expect(answer.status).toBe("sat");
   }
+});
+
+test.each([
+  "(and (eq (or x y) 4095) (and (ult x 256) (eq y 3840)))",
+  "(and (eq (mul x y) 4087) (and (ult x 62) (ult y 68)))",
+  "(and (eq (concat p x) (concat q 300)) (ult 299 x))",
+])("shrinking keeps a solution of %s", async (example) => {
+  const { t, term } = instance(example, { ...writtenScope, width: 12 })!;
+  const answer = await solve({ t, formula: new Shrunk(t, term).formula }, { ...clock, engines: ["sat"] });
+  expect(answer.status).toBe("sat");
 });

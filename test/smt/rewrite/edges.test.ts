@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
 import { single, times } from "../../../src/smt/rewrite/polynomial";
-import { mapTerms, postOrder } from "../../../src/smt/term";
+import { variablesOf } from "../../../src/smt/term";
 import { format } from "../../support/floats";
 import { assertEqual, instance, modelsOf } from "../../support/variations";
 
 /** Builds the example again with rewriting, and compares the two on every input. */
 function expectSameValue(example, scope = {}) {
   const { t, term } = instance(example, { width: 2, f: format(3, 1), g: format(3, 2), ...scope })!;
-  const rewritten = mapTerms(postOrder([term]), (each, args) =>
-    args.length > 0 ? t.make(each.op, each.width, args, each.param, each.mode) : each,
-  );
-  assertEqual(term, rewritten, modelsOf([term], 15));
+  // A term that exists is not rewritten, so the copy needs variables of its own.
+  const twins = new Map(variablesOf([term]).map((each) => [each, t.variable(each.name, each.width)]));
+  const [rewritten] = t.substitute([term], twins);
+  const forBoth = (model) => model.with([...twins].map(([each, twin]) => [twin, model.value(each)]));
+  assertEqual(term, rewritten, [...modelsOf([term], 13)].map(forBoth));
 }
 
 test.each([
