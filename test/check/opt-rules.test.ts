@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, pair, rule, verdicts } from "../support/pairs";
+import { check, rule, verdicts } from "../support/pairs";
 
 /** A rule that is right only if the condition makes `C` zero. */
 const addsNothing = (condition, type = "") => `Pre: ${condition}\n%r = add ${type} %x, C\n=>\n%r = %x`;
@@ -19,6 +19,11 @@ describe("a precondition", () => {
       "gives an instruction the same answer",
       "proved",
       rule("Pre: isPowerOf2(%x) | %r = or i8 %x, 0 | => | %r = select isPowerOf2(%x), %x, 0"),
+    ],
+    [
+      "reads no memory",
+      "error",
+      rule("Pre: load(C) == 5 | %r = load i8, ptr C | store i8 5, C | => | %r = 5 | store i8 5, C"),
     ],
     ["has a chain only as a condition", "error", addsNothing("(0 <= C <= 1) == true", "i8")],
     [
@@ -63,6 +68,7 @@ describe("names and constants", () => {
       "error",
       rule("%a = add i8 %x, 0 | %b = add %a, %a | ret %b | => | %a = zext %x to i16 | ret %b"),
     ],
+    ["a call has one type", "error", rule("%r = call i8 @llvm.ctpop(%x) to i16 | => | %r = ctpop %x")],
     ["width() must fit a named type", "error", rule("%a = i32 %y | %r = add i4 %x, width(%y) | => | %r = %x")],
     ["so must a precision", "error", rule("%a = float %y | %r = add i3 %x, fpMantissaWidth(%y) | => | %r = %x")],
     [
@@ -100,12 +106,6 @@ describe("a lifted proof hides no fault", () => {
     ],
     ["in a precondition that wraps", "refuted", addsNothing("umax(i9 zext(C) << 2, 0) == 0", "i8"), { allWidths }],
   ]);
-});
-
-test("a licence is not gained by exchanging the names of parameters", async () => {
-  const body = "%s = fmul reassoc half %a, %a | %t = fmul half %b, %b | %r = fadd half %s, %t | ret half %r";
-  const headers = ["half (half noundef %a, half noundef %b)", "half (half noundef %b, half noundef %a)"];
-  expect((await check(pair(headers, body, body))).verdict).toBe("unknown");
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import type { Func } from "../../ir/code";
 import { instructionsOf } from "../../ir/walk";
+import { holdsFloats } from "../../rules/ll/attributes";
 import { isLicence, mayUseLicence, rounds } from "../../semantics/licences";
 import type { World } from "../../semantics/world";
 import { Graph, has, isFromOutside, Keys, nameOf, textOf, type Node } from "./graph";
@@ -34,7 +35,8 @@ function reachOf(roots: readonly Node[]): (key: number) => bigint {
 }
 
 const isInexact = ({ op, negates }: Node): boolean => rounds(op) && !negates;
-const usesLicences = ({ op, negates, format }: Node): boolean => mayUseLicence(op) && !negates && !!format;
+const usesLicences = ({ op, negates, value, format }: Node): boolean =>
+  mayUseLicence(op) && !negates && (!!format || holdsFloats(value.type));
 
 function onlyDropsFlags(source: Func, target: Func): boolean {
   const [before, after] = [source, target].map(instructionsOf);
@@ -78,12 +80,17 @@ export function gainedLicence(world: World, source: Func): string | undefined {
   const graphs = [source, world.rule.target].map((func) => new Graph(world, keys, func));
   const rootsAt = (place?: string): Node[][] =>
     graphs.map(({ roots }) => roots.filter((root) => !place || root.place === place).map(({ node }) => node));
+  const [allBefore, allAfter] = rootsAt();
+  const anywhere = originsAmong(allBefore, allAfter);
   for (const place of new Set(graphs[1].roots.map((root) => root.place))) {
     const [before, after] = rootsAt(place);
     const licensed = coneOf(after).filter(({ operation }) => operation?.flags.some(isLicence));
     if (licensed.length === 0) continue;
-    const [allBefore, allAfter] = rootsAt();
-    const lacking = before.length > 0 ? originsAmong(before, after) : originsAmong(allBefore, allAfter);
+    const here = originsAmong(before, after);
+    const [was, is] = [before, after].map(reachOf);
+    // What is new to a place may have reached it before through a branch or through memory.
+    const lacking: typeof here = (node, flag) =>
+      here(node, flag) ?? (is(node.key) > was(node.key) ? anywhere(node, flag) : undefined);
     for (const node of licensed) {
       for (const flag of node.operation!.flags.filter(isLicence)) {
         const gains = `${nameOf(node)} in the target has ${flag}, a licence that`;

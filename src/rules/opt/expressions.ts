@@ -11,7 +11,7 @@ import { tooDeep } from "./parser";
 import type { Scope } from "./scope";
 import { aggregateSlot, isFloat, Kind, laneOf, openSlot, type Slot } from "./slots";
 import { isChain, isConstantName, literalWords, type Expression, type Operand, type Statement } from "./syntax";
-import { flagTests, floatMeanings, infixOperators, namesIn } from "./vocabulary";
+import { flagTests, floatMeanings, infixOperators, mayUseMemory, namesIn } from "./vocabulary";
 
 /** A value whose type is still being inferred. */
 export interface Draft extends Typed {
@@ -235,6 +235,8 @@ export class ExpressionReader {
     if (!entry?.signature || entry.predicates) {
       return illFormed(`unknown function '${name}'${didYouMean(name, [...names.keys(), ...flagTests.keys()])}`, at);
     }
+    if (entry.signature.result === "void" || mayUseMemory(entry))
+      illFormed(`${name} is no constant expression; write it as an instruction`, at);
     requireCount(name, entry.signature.operands.length, expression.operands.length, at);
     const operands = expression.operands.map((operand) => {
       if (entry.typesOnly) return this.read(operand, (register) => this.scope.typeOnly(register));

@@ -21,6 +21,7 @@ export function syntaxHint({ text, label }: Line, offset: number): string {
 
 function conditionHint(rest: string, word: string): string | undefined {
   const operator = Object.keys(infixOperators).find((key) => infixOperators[key][0].split(" ").at(-1) === word);
+  if (rest.startsWith("==")) return "here a comparison needs parentheses";
   return rest.startsWith("=") ? "write '=='" : operator && `write '${operator}'`;
 }
 

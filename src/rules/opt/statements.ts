@@ -10,7 +10,7 @@ import { find, Kind, openSlot } from "./slots";
 import { specialForms, type Parts, type Readers } from "./special";
 import type { Name, Operand, Statement } from "./syntax";
 import { naturalNumber } from "./type-syntax";
-import { intrinsicNamed, namesIn, type Entry } from "./vocabulary";
+import { intrinsicNamed, mayUseMemory, namesIn, type Entry } from "./vocabulary";
 
 /** An instruction whose types are still being inferred. */
 export interface InstructionDraft {
@@ -83,8 +83,9 @@ function entryOf(statement: Statement): [Entry, Statement] {
     const [call, ...modifiers] = statement.modifiers;
     const found = entryOf({ ...statement, opcode: call, modifiers });
     // `tail` promises only that the callee leaves the caller's stack alone.
-    const mayUseMemory = found[0].signature?.operands.some((pattern) => /Ptr/.test(String(pattern))) ?? true;
-    return mayUseMemory ? unsupported("'tail' on a call that may use memory, in an .opt rule", opcode.at) : found;
+    return mayUseMemory(found[0])
+      ? unsupported("'tail' on a call that may use memory, in an .opt rule", opcode.at)
+      : found;
   }
   const names = namesIn("instruction");
   const entry = names.get(opcode.text) ?? intrinsicNamed(opcode.text);
@@ -102,6 +103,7 @@ function entryOf(statement: Statement): [Entry, Statement] {
   const intrinsic =
     intrinsicNamed(callee.text) ??
     unsupported(`the intrinsic @${callee.text}${didYouMean(callee.text, names.keys())}`, callee.at);
+  if (operands[0].annotation && statement.to) illFormed("the result's type is written twice", statement.to.at);
   return [
     intrinsic,
     { ...statement, opcode: callee, operands: callee.operands, to: operands[0].annotation ?? statement.to },

@@ -52,6 +52,9 @@ export const flagTests: ReadonlyMap<string, string> = new Map([
 /** Makes a condition of a comparison of vectors. */
 export const everyLane = "llvm.vector.reduce.and";
 
+export const mayUseMemory = ({ key, signature }: Entry): boolean =>
+  key.startsWith("llvm.masked.") || (signature?.operands.some((pattern) => /Ptr/.test(String(pattern))) ?? true);
+
 type Place = "instruction" | "expression";
 const names: Partial<Record<Place, Map<string, Entry>>> = {};
 
