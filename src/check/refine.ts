@@ -4,7 +4,7 @@ import type { Answer } from "../smt/solver";
 import type { Term } from "../smt/term";
 import type { Prover } from "./prover";
 import type { Ask, Goal } from "./witness/goal";
-import { goalsOf, type Goals, type Group } from "./witness/goals";
+import { goalsOf, isLarge, mirroredGoals, type Goals, type Group } from "./witness/goals";
 
 /** Inputs and target choices under which no source choice meets the group, and none gives an excuse. */
 export interface Refutation {
@@ -93,6 +93,9 @@ function askQuantified(encoding: Encoding, goals: Goals, group: Group, prover: P
 export async function refine(encoding: Encoding, prover: Prover, search: Search = {}): Promise<Outcome> {
   const { whole = false, excuses = encoding.world.excuses, rounds = 300 } = search;
   const { t } = encoding.world;
+  const mirrored = isLarge(encoding) && mirroredGoals(encoding, excuses);
+  if (mirrored && (await prover.withShare(0.3).ask({ t, formula: violation(encoding, mirrored) })).status === "unsat")
+    return { status: "proved", goals: mirrored };
   const goals = goalsOf(encoding, whole, excuses);
   const ask: Ask = (formula) => prover.ask({ t, formula });
   const quantifierTries = new Map<Group, number>();

@@ -7,7 +7,14 @@ import { compareMemory, compareSpan, type MemoryCheck, type Sight } from "./memo
 import { isOwn, pointerOf, spaceOf } from "./memory/pointer";
 import type { Site } from "./site";
 import type { State } from "./state";
-import type { Datum } from "./values";
+import { lanesOf, termsOf, type Datum } from "./values";
+
+/** A call's arguments at one fixed read. */
+export interface Look {
+  readonly values: readonly Datum[];
+  /** Equal where they are the same terms. */
+  readonly name: string;
+}
 
 /** A call of a function that is not modelled. */
 export interface UnkeyedCall {
@@ -24,6 +31,7 @@ export interface UnkeyedCall {
   readonly state: State;
   /** Absent in a rule without pointers. */
   readonly view?: CalleeView;
+  look?: Look;
 }
 
 export interface CallRecord extends UnkeyedCall {
@@ -64,6 +72,17 @@ export function argumentsOf({ site, name, callee }: UnkeyedCall): { name: string
   return callee ? [{ name: "the callee", value: callee }, ...passed] : passed;
 }
 
+export const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }) => value);
+
+/** A call of the source may always behave as if it were given just one fixed read of its arguments. */
+export function lookOf(call: UnkeyedCall): Look {
+  if (call.look) return call.look;
+  const { choices } = call.site.world;
+  const values = givenTo(call).map(({ type, lanes }) => ({ type, lanes: lanesOf(choices.plain(termsOf(lanes))) }));
+  const name = values.flatMap(({ lanes }) => termsOf(lanes).map(({ id }) => id)).join();
+  return (call.look = { values, name });
+}
+
 /** The memory that the callee can see must be in the target as it is in the source. */
 export function seenMemory(source: UnkeyedCall, target: UnkeyedCall): MemoryCheck[] {
   if (!source.view || !target.view) return [];
@@ -87,13 +106,24 @@ export function seenMemory(source: UnkeyedCall, target: UnkeyedCall): MemoryChec
       t.true,
     );
   });
-  const isVisible = (object: Term): Term =>
-    t.and(
-      source.view!.reaches(object),
-      t.implies(
-        isOwn(t, object),
-        after.memory.objects.isKind(object, () => true),
-      ),
+  return [...copies, ...compareMemory(before, after, (object) => isSeenBy(source.view!, target.view!, object))];
+}
+
+function isSeenBy(source: CalleeView, target: CalleeView, object: Term): Term {
+  const { t } = source.memory.machine.world;
+  const isInTarget = target.memory.objects.isKind(object, () => true);
+  return t.and(source.reaches(object), t.implies(isOwn(t, object), isInTarget));
+}
+
+/** A store that is sure to be compared at these two calls need not be compared again, at every later call. */
+export function retireWrites(source: CallRecord, target: CallRecord): void {
+  const { reached } = source.state;
+  if (!source.view || !target.view || source.key !== target.key || reached !== target.state.reached) return;
+  for (const { memory, moment } of [source.view, target.view]) {
+    memory.contents.retire(
+      moment.writes,
+      ({ when, span }) =>
+        when === reached && isSeenBy(source.view!, target.view!, span.start.object) === source.site.t.true,
     );
-  return [...copies, ...compareMemory(before, after, isVisible)];
+  }
 }

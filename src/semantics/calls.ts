@@ -173,6 +173,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
       machine.side === "source" ? sourceKey(site, unkeyed) : targetKey(site, unkeyed, !!call.attributes.speculatable);
   const record = { ...unkeyed, key };
   machine.calls.push(record);
+  if (pure) machine.poolOf(record).add(record);
   noteKind(record);
   const family = pure ? "pure call" : "call";
   leaveOrReturn(site, call, record, family);

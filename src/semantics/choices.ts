@@ -49,7 +49,7 @@ function rewritten<T extends OnceChoice>(choice: T, rewrite: (terms: readonly Te
 
 /** Each use of a register copies the reads behind it, which can double them at every step of a chain. */
 export class TooManyReads extends Error {}
-const copiedTermLimit = 400_000;
+const copiedTermLimit = { least: 400_000, perInstruction: 200 };
 
 /** Every choice that either side makes. */
 export class Choices {
@@ -68,9 +68,14 @@ export class Choices {
 
   constructor(
     private readonly t: Terms,
+    private readonly instructionCount: number,
     /** A choice about an undef value is then two: one made once, for its plain read, and an open one for any other. */
     private readonly splitsChoices = false,
   ) {}
+
+  get count(): number {
+    return this.byVariable.size;
+  }
 
   get(variable: Term): Choice | undefined {
     return this.byVariable.get(variable);
@@ -158,7 +163,8 @@ export class Choices {
     }
     if (copies.size === 0) return undefined;
     this.copiedTerms += terms.length;
-    if (this.copiedTerms > copiedTermLimit) throw new TooManyReads();
+    const { least, perInstruction } = copiedTermLimit;
+    if (this.copiedTerms > Math.max(least, perInstruction * this.instructionCount)) throw new TooManyReads();
     return lanesOf(t.substitute(termsOf(lanes), copies));
   }
 

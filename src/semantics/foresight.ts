@@ -1,5 +1,5 @@
 import { postOrder, type Term } from "../smt/term";
-import { argumentsOf, type CallRecord } from "./call-matching";
+import { givenTo, type CallRecord } from "./call-matching";
 import type { Machine } from "./machine";
 import type { Site } from "./site";
 import { termsOf } from "./values";
@@ -21,7 +21,7 @@ const changesMemory = ({ operands, result }: Site): boolean =>
  */
 function choicesSeenBy(source: Machine, call: CallRecord): Term[] {
   const stores = call.view ? source.sites.slice(0, source.sites.indexOf(call.site)).filter(changesMemory) : [];
-  const given = [...argumentsOf(call).map(({ value }) => value), ...stores.flatMap(({ operands }) => operands)];
+  const given = [...givenTo(call), ...stores.flatMap(({ operands }) => operands)];
   const paths = [...stores, ...(call.pure ? [] : [call.state])].map(({ reached }) => reached);
   return onceChoicesIn(source, [...given.flatMap(({ lanes }) => termsOf(lanes)), ...paths]);
 }

@@ -3,7 +3,8 @@ import { InputProblem } from "../ir/position";
 import { scalarOf } from "../ir/types";
 import type { Term } from "../smt/term";
 import { applyAttributes } from "./attributes";
-import type { CallRecord } from "./call-matching";
+import type { CallRecord, UnkeyedCall } from "./call-matching";
+import { CallPool } from "./call-pool";
 import type { Side } from "./choices";
 import { literalLanes, symbolLanes } from "./constants";
 import { instructions } from "./instructions";
@@ -54,6 +55,7 @@ export class Machine {
   private readonly settled = new Map<Register, { readonly reached: Term; readonly value: Datum }[]>();
   /** The constant expressions of an `.opt` rule that may have chosen something, such as a NaN's bits. */
   private readonly chosen = new Map<Operation, Datum>();
+  private readonly pools = new Map<string, CallPool>();
   private ownMemory?: Memory;
 
   constructor(
@@ -70,6 +72,12 @@ export class Machine {
   /** A site for something that is no instruction, such as a parameter. */
   pseudoSite(op: string, label: string, type = this.func.returnType, reached?: Term): Site {
     return new Site(this, { op, flags: [], type, operands: [], at: this.func.at }, label, [], reached);
+  }
+
+  /** Its pure calls of that shape. */
+  poolOf({ shape }: UnkeyedCall): CallPool {
+    if (!this.pools.has(shape)) this.pools.set(shape, new CallPool());
+    return this.pools.get(shape)!;
   }
 
   get memory(): Memory {

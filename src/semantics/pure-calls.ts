@@ -2,18 +2,17 @@ import type { Func } from "../ir/code";
 import type { Rule } from "../ir/rule";
 import { instructionsOf } from "../ir/walk";
 import type { Term } from "../smt/term";
-import { argumentsOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
+import { givenTo, lookOf, mayReplace, seenMemory, type CallRecord, type UnkeyedCall } from "./call-matching";
+import type { CallPool } from "./call-pool";
 import { accessesOf } from "./memory/claims";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import { anyPoison, lanesOf, selectLane, termsOf, type Datum, type Lane } from "./values";
+import { anyPoison, selectLane, type Datum, type Lane } from "./values";
 
 // What a pure call does is an input, named by its key. No key may depend on a choice of the source, which could
 // otherwise deal the results out among the calls as it likes.
 
 const readsNothing = (call: UnkeyedCall): boolean => accessesOf(call.effects).every((access) => access === "none");
-
-const givenTo = (call: UnkeyedCall): Datum[] => argumentsOf(call).map(({ value }) => value);
 
 const allLanes = (values: readonly Datum[]): Lane[] => values.flatMap(({ lanes }) => lanes);
 
@@ -25,22 +24,7 @@ function readAnew({ world, label }: Site, call: UnkeyedCall): Datum[] {
   }));
 }
 
-const looks = new WeakMap<Site, Datum[]>();
-
-/** The arguments at one fixed read. A call of the source may always behave as if it were given just these. */
-function lookOf(call: UnkeyedCall): Datum[] {
-  const { site } = call;
-  const plain = ({ type, lanes }: Datum): Datum => ({ type, lanes: lanesOf(site.world.choices.plain(termsOf(lanes))) });
-  if (!looks.has(site)) looks.set(site, givenTo(call).map(plain));
-  return looks.get(site)!;
-}
-
-function looksAlike(a: UnkeyedCall, b: UnkeyedCall): boolean {
-  const theirs = lookOf(b);
-  return lookOf(a).every(({ lanes }, i) =>
-    lanes.every(({ bits, poison }, j) => bits === theirs[i].lanes[j].bits && poison === theirs[i].lanes[j].poison),
-  );
-}
+const looksAlike = (a: UnkeyedCall, b: UnkeyedCall): boolean => lookOf(a).name === lookOf(b).name;
 
 function allRefine({ t, world }: Site, source: readonly Datum[], target: readonly Datum[]): Term {
   return t.all(source.flatMap((value, i) => world.refines(value, target[i])));
@@ -59,9 +43,6 @@ function beyondChoice({ world: { choices } }: Site, condition: Term): Term | und
   const [plain] = choices.plain([condition], reads);
   return choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
 }
-
-const alikeIn = (calls: readonly CallRecord[], { shape }: UnkeyedCall): CallRecord[] =>
-  calls.filter((each) => each.pure && each.shape === shape);
 
 const limitedCallCounts = new WeakMap<Func, Map<string, number>>();
 
@@ -134,10 +115,12 @@ export function sourceKey(site: Site, call: UnkeyedCall): Term {
   const { settings, rule } = site.world;
   const drops = dropsCalls(rule, call.name);
   if (settings.pairsCalls && !drops) return newKey(site);
-  const earlier = alikeIn(machine.calls, call).filter((other) => !settings.pairsCalls || looksAlike(other, call));
+  const pool = machine.poolOf(call);
+  const earlier = settings.pairsCalls ? pool.lookingLike(call) : pool.all;
   const options = earlier.map((other) => {
     // Calls that are given poison are better kept apart, unless the target has too few calls for that.
-    const equal = drops && looksAlike(other, call) ? t.true : areEqualValues(site, lookOf(other), lookOf(call));
+    const equal =
+      drops && looksAlike(other, call) ? t.true : areEqualValues(site, lookOf(other).values, lookOf(call).values);
     return { key: other.key, when: beyondChoice(site, t.and(equal, nothingChanged(site, other, call))) ?? t.false };
   });
   const key = firstKey(site, options, newKey(site));
@@ -150,33 +133,29 @@ export function sourceKey(site: Site, call: UnkeyedCall): Term {
 
 function candidatesFor(call: UnkeyedCall, isUnused: (each: CallRecord) => boolean): CallRecord[] {
   const { machine, world, label } = call.site;
-  const alike = alikeIn(machine.source.calls, call);
-  if (!world.settings.pairsCalls) return alike.filter((each) => mayReplace(each, call));
-  const tests = [
-    (each: CallRecord) => looksAlike(each, call),
-    ({ site }: CallRecord) => site.label === label,
-    isUnused,
-  ];
-  const likeliest = tests.reduce((calls, test) => (calls.some(test) ? calls.filter(test) : calls), alike);
+  const pool = machine.source.poolOf(call);
+  const narrowed = (calls: readonly CallRecord[], test: (each: CallRecord) => boolean): readonly CallRecord[] =>
+    calls.some(test) ? calls.filter(test) : calls;
+  let likeliest: readonly CallRecord[] = pool.all;
+  if (world.settings.pairsCalls) {
+    const alike = pool.lookingLike(call);
+    likeliest = narrowed(
+      narrowed(alike.length > 0 ? alike : pool.all, ({ site }) => site.label === label),
+      isUnused,
+    );
+  }
   return likeliest.filter((each) => mayReplace(each, call));
 }
 
 /** A pure call in the target behaves as some call of the source that it refines. */
 export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
   const { t, machine } = site;
-  const earlier = alikeIn(machine.calls, call);
-  const usedKeys = new Set(earlier.map(({ key }) => key));
-  const isUnused = ({ key }: CallRecord): boolean => !usedKeys.has(key);
+  const earlier = machine.poolOf(call);
+  const isUnused = ({ key }: CallRecord): boolean => !earlier.hasKey(key);
   const repeats = (other: CallRecord): Term =>
     t.and(areEqualValues(site, readAnew(site, other), readAnew(site, call)), nothingChanged(site, other, call));
-  const sharing = (calls: readonly CallRecord[], key: Term, test: (each: CallRecord) => Term): Term =>
-    t.all(
-      calls.map((each) => {
-        const shares =
-          each.key.op === "const" && key.op === "const" ? t.boolean(each.key === key) : t.eq(each.key, key);
-        return shares === t.false ? t.true : t.implies(t.and(shares, each.state.reached), test(each));
-      }),
-    );
+  const sharing = (calls: CallPool, key: Term, test: (each: CallRecord) => Term): Term =>
+    t.all(calls.near(key).map((each) => t.implies(t.and(t.eq(each.key, key), each.state.reached), test(each))));
   const coverings = new Map<CallRecord, { plain: Term; whole: Term }>();
   function covering(each: CallRecord): { plain: Term; whole: Term } {
     if (!coverings.has(each)) {
@@ -193,14 +172,14 @@ export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean):
     if (covers === t.false) return [];
     // One call of the source, given undef or poison, is refined by many. It still has only one result to lend.
     const isFree = sharing(earlier, each.key, repeats);
-    const othersFollow = sharing(alikeIn(machine.source.calls, call), each.key, (other) => covering(other).whole);
+    const othersFollow = sharing(machine.source.poolOf(call), each.key, (other) => covering(other).whole);
     const suits = (): Term | undefined => beyondChoice(site, t.all([runs, covering(each).plain, isFree]));
     return { ...each, covers, suits, fits: t.all([covers, isFree, othersFollow]) };
   });
   const ownKey = (): Term =>
     firstKey(
       site,
-      earlier.map((other) => ({ key: other.key, when: t.and(other.state.reached, repeats(other)) })),
+      earlier.all.map((other) => ({ key: other.key, when: t.and(other.state.reached, repeats(other)) })),
       newKey(site),
     );
   const ranked = (lenders.length > 1 || speculatable ? lenders : []).map((each) => ({ ...each, when: each.suits() }));

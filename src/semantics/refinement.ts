@@ -1,7 +1,8 @@
 import type { Rule } from "../ir/rule";
+import { append } from "../smt/arrays";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
-import { argumentsOf, mayReplace, seenMemory, type CallRecord } from "./call-matching";
+import { argumentsOf, mayReplace, retireWrites, seenMemory, type CallRecord } from "./call-matching";
 import type { Side } from "./choices";
 import { requireComparable } from "./comparable";
 import { runBlocks } from "./control-flow";
@@ -150,7 +151,7 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
   const withEffects = targetCalls.filter((call) => !call.pure);
   const floating = withEffects.filter(({ key }) => key.op !== "const");
   const byPlace = new Map<Term, CallRecord[]>();
-  for (const call of withEffects) byPlace.set(call.key, [...(byPlace.get(call.key) ?? []), call]);
+  for (const call of withEffects) append(byPlace, call.key, call);
   for (const source of sourceCalls.filter((call) => !call.pure)) {
     world.checkTime();
     for (const target of source.key.op === "const" ? [...(byPlace.get(source.key) ?? []), ...floating] : withEffects) {
@@ -167,6 +168,7 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
       const sameObjects = source.view?.passesSameObjects(target.view!) ?? t.true;
       obligations.push({ kind: "call", holds: t.implies(together, sameObjects), source, target });
       obligations.push(...memoryObligations(t, together, seenMemory(source, target), source.name));
+      retireWrites(source, target);
     }
   }
   return obligations;
@@ -188,8 +190,8 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
   const after = runSide(target, inputs);
   if (world.choices.needsSplitting) return encode(t, rule, { ...settings, splitsChoices: true }, checkTime);
   const unwinds = before.howStopped ? t.not(t.isZero(before.howStopped)) : t.false;
-  const atEnd = source.hasMemory || target.hasMemory ? finalMemory(source, target, t.or(before.returns, unwinds)) : [];
   const atCalls = callObligations(world, source.calls, target.calls);
+  const atEnd = source.hasMemory || target.hasMemory ? finalMemory(source, target, t.or(before.returns, unwinds)) : [];
   const foresight = new Foresight(source, target);
   // A probe stands for one byte at a time, which does not fix a choice.
   const callsAgree = (): Term =>

@@ -2,6 +2,7 @@ import { limits } from "../ir/limits";
 import { unsupported, type Position } from "../ir/position";
 import type { MinnumSetting, Rule } from "../ir/rule";
 import { resolveType, typeName, type Type, type Typing } from "../ir/types";
+import { instructionsOf } from "../ir/walk";
 import { widthOf } from "../smt/float/format";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
@@ -71,7 +72,8 @@ export class World {
     /** Throws once the time is up. Long work calls it often. */
     readonly checkTime = (): void => undefined,
   ) {
-    this.choices = new Choices(t, settings.splitsChoices);
+    const size = instructionsOf(rule.source).length + instructionsOf(rule.target).length;
+    this.choices = new Choices(t, size, settings.splitsChoices);
     this.layout = new Layout(rule.dataLayout, settings.vscale);
   }
 

@@ -48,24 +48,37 @@ export interface Part {
   readonly rest: () => Term;
 }
 
-/** Splits `context and (a or b or ...)` at its largest disjunction. */
+/** Parts that each repeat most of a large formula are together quadratic in its size. */
+const [MOST_COPIES, COPIES_OF_EACH] = [100_000, 10];
+
+/** Splits `context and (a or b or ...)` at its largest disjunction, unless the parts would share too much. */
 export function splitDisjunction(t: Terms, formula: Term, clock: Clock): Part[] {
   const conjuncts = operandsOf(t, formula, "and");
-  const choices = conjuncts.map((conjunct) => operandsOf(t, conjunct, "or"));
+  let room = Math.max(MOST_COPIES, COPIES_OF_EACH * postOrder([formula]).length);
+  const choices: Term[][] = [];
+  for (const conjunct of conjuncts) {
+    choices.push(operandsOf(t, conjunct, "or"));
+    if ((room -= choices.at(-1)!.length) < 0) return [];
+  }
   const widest = choices.reduce((best, each, i) => (each.length > choices[best].length ? i : best), 0);
   if (choices[widest].length < 2) return [];
   const context = conjuncts.toSpliced(widest, 1);
   const labelOf = labelGroups(context);
   const groups = new Map<Term, Term[]>();
   for (const conjunct of context) append(groups, labelOf(conjunct), conjunct);
-  return choices[widest].map((choice) => {
+  const parts: Part[] = [];
+  for (const choice of choices[widest]) {
     checkClock(clock);
-    const labels = new Set(postOrder([choice]).map(labelOf));
-    return {
-      core: t.all([...[...labels].flatMap((label) => groups.get(label) ?? []), choice]),
+    const terms = postOrder([choice]);
+    const labels = new Set(terms.map(labelOf));
+    const linked = [...labels].flatMap((label) => groups.get(label) ?? []);
+    if ((room -= terms.length + linked.length) < 0) return [];
+    parts.push({
+      core: t.all([...linked, choice]),
       rest: () => t.all(context.filter((conjunct) => !labels.has(labelOf(conjunct)))),
-    };
-  });
+    });
+  }
+  return parts;
 }
 
 /** Equal for two formulas only if renaming variables turns one into the other. */

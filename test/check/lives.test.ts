@@ -76,6 +76,19 @@ describe("a store through a noalias parameter", () => {
   ]);
 });
 
+describe("a store that one call has seen", () => {
+  const [one, two] = [1, 2].map((value) => `store i8 ${value}, ptr %p | `);
+  const [sees, blind] = ["call void @f() | ", "call void @f() memory(inaccessiblemem: readwrite) nofree nosync nounwind | "];
+  const maybe = `br i1 %c, label %a, label %b | a: | ${sees}unreachable | b: | `;
+  const differs = (rest: string) => memory(one + rest + done, two + rest + done, "i8 (ptr %p, i1 %c)");
+  verdicts([
+    ["is compared there", "refuted", differs(sees + one)],
+    ["is compared later if the call cannot see it", "refuted", differs(blind)],
+    ["or if the call is not always made", "refuted", differs(`%n = xor i1 %c, 1 | call void @llvm.assume(i1 %n) | ${maybe}`)],
+    ["is not held against a later one", "proved", memory(one + sees + one + two + done, one + sees + two + done)],
+  ]);
+});
+
 describe("a global", () => {
   const large = 'target datalayout = "p:16:16" | @g = global [40000 x i8] zeroinitializer';
   const read = "%v = load i8, ptr @g | ret i8 %v";

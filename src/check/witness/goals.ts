@@ -3,7 +3,7 @@ import type { Encoding, Obligation } from "../../semantics/refinement";
 import type { World } from "../../semantics/world";
 import type { Term } from "../../smt/term";
 import { Goal } from "./goal";
-import { isMirrored } from "./mirror";
+import { mirror } from "./mirror";
 import { ReadSets } from "./read-sets";
 import { Twins } from "./twins";
 
@@ -25,11 +25,11 @@ const manyChoices = 256;
 
 const byAge = (a: Choice, b: Choice): number => a.variable.id - b.variable.id;
 
-/** The choices in a condition, and those that its source choices are keyed on or about. */
-function dependencies(world: World, condition: Term): Choice[] {
+/** The choices in the conditions, and those that its source choices are keyed on or about. */
+function dependencies(world: World, conditions: readonly Term[]): Choice[] {
   world.checkTime();
   const found = new Set<Choice>();
-  for (let roots = [condition]; roots.length > 0;) {
+  for (let roots = conditions; roots.length > 0;) {
     const added = world.choices.within(roots).filter((choice) => !found.has(choice));
     for (const choice of added) found.add(choice);
     roots = added.flatMap(({ side, cell, about = [], hints = [] }) => [
@@ -64,9 +64,30 @@ function connect(obligations: readonly Obligation[], choicesOf: readonly Choice[
   return [...parts];
 }
 
+export const isLarge = ({ world, obligations }: Encoding): boolean =>
+  world.choices.count + obligations.length > manyChoices;
+
+/**
+ * For a large rule, whose sides mostly repeat each other: all that is owed as one goal, with the source copying the
+ * target. Meeting it is a proof, and missing it shows nothing.
+ */
+export function mirroredGoals({ world, obligations }: Encoding, excuses: readonly Term[]): Goals {
+  const { t } = world;
+  const owed = obligations.map(({ holds }) => holds);
+  const everything = [...owed, ...excuses];
+  const witness = mirror(t, new Twins(world.choices), everything, dependencies(world, everything).sort(byAge));
+  const copies = t.substitute(everything, witness);
+  const excused = new Set(copies.splice(owed.length));
+  const sets = new ReadSets(world, false, true);
+  const goalFor = (condition: Term): Goal =>
+    new Goal({ world, sets, condition, choices: [], rivals: [], isExcuse: false, twinOf: () => undefined });
+  const left = t.all(copies.filter((holds) => !excused.has(t.not(holds))));
+  return { sets, excuses: [goalFor(t.any([...excused]))], groups: [{ obligations, goal: goalFor(left) }] };
+}
+
 export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuses: readonly Term[]): Goals {
   const { t } = world;
-  const choicesOf = obligations.map(({ holds }) => dependencies(world, holds));
+  const choicesOf = obligations.map(({ holds }) => dependencies(world, [holds]));
   const all = [...new Set(choicesOf.flat())].sort(byAge);
   const sets = new ReadSets(
     world,
@@ -93,14 +114,15 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
     const twinOf = (choice: Choice): Term | undefined => {
       const index = (): Map<number, Term[]> =>
         isExcuse ? (ofWholeTarget ??= twins.index(obligations.map(({ holds }) => holds))) : twins.index([condition]);
-      return (matched ??= twins.match(condition, index())).get(choice.variable);
+      return (matched ??= twins.match([condition], index())).get(choice.variable);
     };
     return new Goal({ world, sets, condition, choices: own, rivals: inReach, isExcuse, twinOf });
   }
 
   function goalOfPart({ obligations, choices }: Part): Goal {
     const condition = t.all(obligations.map(({ holds }) => holds));
-    const isMet = all.length > manyChoices && isMirrored(t, twins, condition, [...choices].sort(byAge));
+    const witness = all.length > manyChoices && mirror(t, twins, [condition], [...choices].sort(byAge));
+    const isMet = witness && t.substitute([condition], witness)[0] === t.true;
     return isMet ? goalFor(t.true, [], false) : goalFor(condition, choices, false);
   }
 
@@ -108,7 +130,7 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
     sets,
     excuses: [...new Set(excuses)]
       .filter((excuse) => excuse !== t.false)
-      .map((excuse) => goalFor(excuse, dependencies(world, excuse), true)),
+      .map((excuse) => goalFor(excuse, dependencies(world, [excuse]), true)),
     groups: parts.map((part) => ({
       obligations: part.obligations,
       goal: goalOfPart(part),

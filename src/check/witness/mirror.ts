@@ -1,26 +1,40 @@
 import type { Choice } from "../../semantics/choices";
+import { append } from "../../smt/arrays";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Twins } from "./twins";
 
-/** The target's choice is made at the same time and from the same values, so the source may always copy it. */
-const mayCopy = (own: Choice, other: Choice | undefined): boolean =>
-  other?.side === "target" &&
-  other.timing === own.timing &&
-  other.cell?.base === own.cell?.base &&
-  other.variable.width === own.variable.width;
+/** The source may always copy a choice that the target makes at the same time and from the same values. */
+const partOf = ({ timing, variable }: Choice, base: Term | undefined): string =>
+  `${timing} ${variable.width} ${base?.id}`;
 
 /**
- * Whether the condition is plainly true once the source copies the target's choices, in their order or by their place
- * in equal terms. `choices` are those of both sides, oldest first.
+ * One witness for all the source's choices, in time that is linear in their number. Each copies the target's choice at
+ * its place in an equal term, or else the next in order. `choices` are those of both sides, oldest first.
  */
-export function isMirrored(t: Terms, twins: Twins, condition: Term, choices: readonly Choice[]): boolean {
-  const [own, others] = ["source", "target"].map((side) => choices.filter((choice) => choice.side === side));
-  const holdsWith = (copied: readonly (Choice | undefined)[]): boolean =>
-    own.every((choice, i) => mayCopy(choice, copied[i])) &&
-    t.substitute([condition], new Map(own.map(({ variable }, i) => [variable, copied[i]!.variable])))[0] === t.true;
-  if (holdsWith(others)) return true;
-  const matched = twins.match(condition, twins.index([condition]));
-  const byVariable = new Map<Term | undefined, Choice>(others.map((choice) => [choice.variable, choice]));
-  return holdsWith(own.map(({ variable }) => byVariable.get(matched.get(variable))));
+export function mirror(
+  t: Terms,
+  twins: Twins,
+  conditions: readonly Term[],
+  choices: readonly Choice[],
+): Map<Term, Term> {
+  const matched = twins.match(conditions, twins.index(conditions));
+  const claimed = new Set(matched.values());
+  const others = new Map<Term | undefined, string>();
+  const spare = new Map<string, Term[]>();
+  for (const other of choices.filter(({ side }) => side === "target").reverse()) {
+    const part = partOf(other, other.cell?.base);
+    others.set(other.variable, part);
+    if (!claimed.has(other.variable)) append(spare, part, other.variable);
+  }
+  const witness = new Map<Term, Term>();
+  for (const own of choices.filter(({ side }) => side === "source")) {
+    const { variable, cell } = own;
+    // Which byte of memory is read may itself be chosen.
+    const base = cell?.key && twins.holdsSourceChoice(cell.key) ? t.substitute([cell.base], witness)[0] : cell?.base;
+    const [part, twin] = [partOf(own, base), matched.get(variable)];
+    const copied = others.get(twin) === part ? twin : spare.get(part)?.pop();
+    witness.set(variable, copied ?? base ?? t.zero(variable.width));
+  }
+  return witness;
 }

@@ -1,5 +1,6 @@
 import type { Cell, Choice } from "../../semantics/choices";
 import type { World } from "../../semantics/world";
+import { append } from "../../smt/arrays";
 import type { Model } from "../../smt/model";
 import type { Term } from "../../smt/term";
 
@@ -24,10 +25,7 @@ export class ReadSets {
   ) {}
 
   add(read: Choice): void {
-    if (!read.cell) return;
-    const reads = this.byFamily.get(read.cell.family);
-    if (reads) reads.push(read);
-    else this.byFamily.set(read.cell.family, [read]);
+    if (read.cell) append(this.byFamily, read.cell.family, read);
   }
 
   reads(): Choice[] {

@@ -1,4 +1,5 @@
 import type { Choices } from "../../semantics/choices";
+import { append } from "../../smt/arrays";
 import { postOrder, type Term } from "../../smt/term";
 import { isCommutative } from "../../smt/terms";
 
@@ -53,22 +54,26 @@ export class Twins {
     return { hash: mix(mix(mix(this.nameHash(term.op), term.width), term.param), operands), sides };
   }
 
+  holdsSourceChoice(term: Term): boolean {
+    return (this.summary(term).sides & ofSource) !== 0;
+  }
+
   /** The target's terms, by hash. */
   index(roots: readonly Term[]): Map<number, Term[]> {
     const index = new Map<number, Term[]>();
     for (const term of postOrder(roots)) {
       const { hash, sides } = this.summary(term);
       if (sides !== ofTarget || term.op === "var") continue;
-      if (!index.get(hash)?.push(term)) index.set(hash, [term]);
+      append(index, hash, term);
     }
     return index;
   }
 
   /** The target's variable for each source choice that lies in a repeated part, the largest parts first. */
-  match(condition: Term, index: ReadonlyMap<number, readonly Term[]>): Map<Term, Term> {
+  match(conditions: readonly Term[], index: ReadonlyMap<number, readonly Term[]>): Map<Term, Term> {
     const matched = new Map<Term, Term>();
     const taken = new Set<Term>();
-    for (const root of postOrder([condition]).reverse()) {
+    for (const root of postOrder(conditions).reverse()) {
       const { hash, sides } = this.summary(root);
       const twins = sides === ofSource && !matched.has(root) ? index.get(hash) : undefined;
       const free = twins?.findLast((each) => !taken.has(each));

@@ -96,9 +96,14 @@ export class CalleeView {
     const { t, reached: when } = site;
     for (const { object, captures } of this.passed) if (captures) memory.letOut(object);
     if (permits(effects.argument, "write") || permits(effects.other, "write")) {
-      memory.contents.writes.push({
+      const covered = new Map<Term, Term>();
+      memory.contents.add({
         when,
-        covers: ({ object }) => t.and(this.reaches(object, "write"), memory.isWritable(object)),
+        covers: ({ object }) => {
+          if (!covered.has(object))
+            covered.set(object, t.and(this.reaches(object, "write"), memory.isWritable(object)));
+          return covered.get(object)!;
+        },
         byteAt: ({ object, position }, reader) =>
           foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
       });

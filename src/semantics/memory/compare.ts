@@ -1,7 +1,7 @@
 import type { Term } from "../../smt/term";
 import type { Site } from "../site";
 import { laneRefines, type Lane } from "../values";
-import { advance, type Location, type Write } from "./contents";
+import { advance, type Location, type Span } from "./contents";
 import type { Memory, Moment } from "./memory";
 import { provenanceRefines } from "./pointer";
 
@@ -70,13 +70,13 @@ export function compareMemory(source: Sight, target: Sight, isVisible: (object: 
     const visible = isVisible(object);
     return visible === t.false ? visible : t.and(visible, source.memory.isAlive(object, source.moment));
   };
-  const spans = new Map<string, { span: NonNullable<Write["span"]>; when: Term }>();
-  const note = (span: Write["span"], when: Term): void => {
-    const key = span && `${span.start.object.id} ${span.start.position.id} ${span.length.id}`;
-    if (key) spans.set(key, { span, when: t.or(when, spans.get(key)?.when ?? t.false) });
+  const spans = new Map<string, { span: Span; when: Term }>();
+  const note = (span: Span, when: Term): void => {
+    const key = `${span.start.object.id} ${span.start.position.id} ${span.length.id}`;
+    spans.set(key, { span, when: t.or(when, spans.get(key)?.when ?? t.false) });
   };
   for (const { memory, moment } of [source, target])
-    for (const { span, when } of memory.contents.writes.slice(0, moment.writes)) note(span, when);
+    for (const { span, when } of memory.contents.uncompared(moment.writes)) note(span, when);
 
   const checks: MemoryCheck[] = [];
   for (const { freed, when } of target.memory.lives.slice(0, target.moment.lives)) {

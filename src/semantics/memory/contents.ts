@@ -31,11 +31,22 @@ function windowOf({ position }: Location, length: number): Window | undefined {
 
 const areDisjoint = (a: Window, b: Window): boolean => a.anchor === b.anchor && (a.to <= b.from || b.to <= a.from);
 
+export interface Span {
+  readonly start: Location;
+  readonly length: Term;
+}
+
+/** The function's own change to a span. */
+interface Store {
+  readonly when: Term;
+  readonly span: Span;
+}
+
 /** Something that changed bytes, on the paths where `when` holds. */
 export interface Write {
   readonly when: Term;
   /** Absent where the two sides change alike, as in a call. */
-  readonly span?: { readonly start: Location; readonly length: Term };
+  readonly span?: Span;
   /** The bytes of a span of known length, so that most reads can pass it by without making a term. */
   readonly window?: Window;
   covers(location: Location): Term;
@@ -97,9 +108,32 @@ export function foreignByte(site: Site, family: string, key: Term, objectFrom: (
 /** The bytes of one side's memory, as a log of writes. Writes on paths that were not taken are ruled out by `when`. */
 export class Contents {
   readonly writes: Write[] = [];
+  /** By their place among the writes. */
+  private readonly stores = new Map<number, Store>();
   private readonly initializers = new Map<KnownObject, readonly Lane[]>();
 
   constructor(private readonly objects: Objects) {}
+
+  add(write: Write): void {
+    if (write.span) this.stores.set(this.writes.length, { when: write.when, span: write.span });
+    this.writes.push(write);
+  }
+
+  private *storesBefore(count: number): Generator<[number, Store]> {
+    for (const entry of this.stores) {
+      if (entry[0] >= count) return;
+      yield entry;
+    }
+  }
+
+  /** The stores among the first `count` writes that are not retired. */
+  uncompared(count: number): Store[] {
+    return Array.from(this.storesBefore(count), ([, store]) => store);
+  }
+
+  retire(count: number, isDone: (store: Store) => boolean): void {
+    for (const [place, store] of this.storesBefore(count)) if (isDone(store)) this.stores.delete(place);
+  }
 
   /** The byte after the first `count` writes, for a reader that runs where `reached` holds. */
   read(site: Site, location: Location, reached: Term, count = this.writes.length): Lane {
@@ -107,13 +141,16 @@ export class Contents {
     site.world.checkTime();
     const cases: [Term, Lane][] = [];
     const here = windowOf(location, 1);
+    // A later write under the same condition hides an earlier one, as the calls in a row do.
+    const hidden = new Set<Term>();
     let oldest: Lane | undefined;
     for (let i = count - 1; i >= 0 && !oldest; i--) {
       const write = this.writes[i];
       if (here && write.window && areDisjoint(here, write.window)) continue;
       const covers = write.covers(location);
-      if (covers === t.false) continue;
+      if (covers === t.false || hidden.has(covers)) continue;
       const hits = implies(reached, write.when) ? covers : t.and(write.when, covers);
+      hidden.add(hits);
       if (hits === t.true) oldest = write.byteAt(location, site);
       else cases.push([hits, write.byteAt(location, site)]);
     }

@@ -43,6 +43,8 @@ export class Memory {
   /** Set once the result may depend on where objects lie. */
   addressesMatter = false;
   private readonly escapes: { readonly when: Term; readonly object: Term }[] = [];
+  /** Whether an object is alive after each event, by its term and the number of objects that it could name. */
+  private readonly lifeHistories = new Map<string, Term[]>();
   private readonly t: Terms;
 
   constructor(readonly machine: Machine) {
@@ -74,16 +76,18 @@ export class Memory {
 
   isAlive(object: Term, moment = this.now): Term {
     const { t } = this;
-    const atEntry = this.objects.property(
-      object,
-      ({ extent }) => extent && t.true,
-      () => t.apply("is alive", 1, [object]),
-    );
-    const events = this.lives.slice(0, moment.lives);
-    return events.reduce(
-      (before, { when, affects, alive }) => t.ite(t.and(when, affects(object)), t.boolean(alive), before),
-      atEntry,
-    );
+    const atEntry = (): Term =>
+      this.objects.property(
+        object,
+        ({ extent }) => extent && t.true,
+        () => t.apply("is alive", 1, [object]),
+      );
+    const name = `${object.id} ${this.objects.known.length}`;
+    const history = this.lifeHistories.get(name) ?? [atEntry()];
+    this.lifeHistories.set(name, history);
+    for (const { when, affects, alive } of this.lives.slice(history.length - 1, moment.lives))
+      history.push(t.ite(t.and(when, affects(object)), t.boolean(alive), history.at(-1)!));
+    return history[moment.lives];
   }
 
   setAlive(object: Term, alive: boolean, when: Term, freed?: Term): void {
@@ -230,7 +234,7 @@ export class Memory {
     const { t } = this;
     const start = this.locate(pointer);
     const when = t.and(this.machine.state.reached, active);
-    this.contents.writes.push(spanWrite(t, when, start, t.resize(length, start.position.width), source));
+    this.contents.add(spanWrite(t, when, start, t.resize(length, start.position.width), source));
   }
 
   /** The objects of the pointers in a value. */

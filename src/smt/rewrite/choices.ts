@@ -124,6 +124,7 @@ export const choiceRewrites: readonly Rewrite[] = [
     to: (t, term, a, b) =>
       a.op === "ite" &&
       b.op === "ite" &&
+      (a !== b || term.op !== "eq") &&
       a.args[0] === b.args[0] &&
       t.ite(a.args[0], t.rebuild(term, [a.args[1], b.args[1]]), t.rebuild(term, [a.args[2], b.args[2]])),
     fires: ["(eq (ite p x y) (ite p x z))", "(concat (ite p x y) (ite p z 1))"],
