@@ -88,8 +88,7 @@ function leaveOrReturn(site: Site, call: Call, record: CallRecord, family: strin
   const synchronizes = !pure || call.attributes.convergent ? mayDo("nosync", "synchronizes") : t.false;
   const frees = pure ? t.false : mayDo("nofree", "frees memory");
   record.view?.takeEffect(key);
-  // A caller that is `nofree` may still free what it has allocated itself.
-  if (!pure) record.view?.free(key, { any: frees, own: !call.attributes.nofree, shared: synchronizes });
+  if (!pure) record.view?.free(key, frees, synchronizes);
   const unwinds = mayDo("nounwind", "unwinds");
   const stops = t.or(unwinds, mayDo("willreturn", "never returns"));
   if (call.attributes.noreturn) site.ub(t.not(stops), `noreturn: ${name} returns`);

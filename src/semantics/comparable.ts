@@ -46,26 +46,6 @@ function nonIntegralCasts(func: Func, layout: Layout): number {
   return instructionsOf(func).flatMap((each) => [...operationsIn(each)].filter(isCast)).length;
 }
 
-/** The lifetime markers in order, with each object as the place of its first one. */
-function markersOf(func: Func): { text: string; objects: number } {
-  const markers = instructionsOf(func).filter(({ op }) => op.startsWith("llvm.lifetime."));
-  const places = new Map<string, number>();
-  const words = markers.map(({ op, operands: [pointer] }) => {
-    const name = pointer.kind === "register" ? pointer.name : "";
-    if (!places.has(name)) places.set(name, places.size);
-    return `${op} ${places.get(name)}`;
-  });
-  return { text: words.join(), objects: places.size };
-}
-
-/** Objects whose lives are apart may share an address, though the source's had to differ. */
-function mayMergeObjects(source: Func, target: Func): boolean {
-  const seesAddress = ({ op, operands }: Operation): boolean =>
-    ["icmp", "ptrtoint", "ptrtoaddr"].includes(op) && scalarOf(operands[0].type).kind === "pointer";
-  const { text, objects } = markersOf(target);
-  return objects > 1 && text !== markersOf(source).text && instructionsOf(target).some(seesAddress);
-}
-
 /** Refuses a target that differs from the source in a way that running the two would not show. */
 export function requireComparable({ rule: { source, target }, layout }: World): void {
   const refuse = (what: string): never => unsupported(`${what} is not modelled`, target.at);
@@ -76,6 +56,5 @@ export function requireComparable({ rule: { source, target }, layout }: World): 
   if (narrowsVscale(source, target)) refuse("narrowing vscale_range");
   if (layout.nonIntegral.length > 0 && nonIntegralCasts(target, layout) > nonIntegralCasts(source, layout))
     refuse("adding a cast of a non-integral pointer");
-  if (mayMergeObjects(source, target)) refuse("changing the lifetimes of objects whose addresses may be compared");
   if (movesConvergentCall(source, target)) refuse("moving a convergent call to another block");
 }

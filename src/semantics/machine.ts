@@ -1,6 +1,7 @@
 import type { Func, Instruction, Operation, Value } from "../ir/code";
 import { InputProblem } from "../ir/position";
 import { scalarOf } from "../ir/types";
+import { remembered } from "../smt/arrays";
 import type { Term } from "../smt/term";
 import { applyAttributes } from "./attributes";
 import type { CallRecord, UnkeyedCall } from "./call-matching";
@@ -76,8 +77,7 @@ export class Machine {
 
   /** Its pure calls of that shape. */
   poolOf({ shape }: UnkeyedCall): CallPool {
-    if (!this.pools.has(shape)) this.pools.set(shape, new CallPool());
-    return this.pools.get(shape)!;
+    return remembered(this.pools, shape, () => new CallPool());
   }
 
   get memory(): Memory {

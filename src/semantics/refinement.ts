@@ -10,7 +10,7 @@ import { Foresight } from "./foresight";
 import { Machine } from "./machine";
 import { compareFrees, compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
 import { checkLostExposures } from "./memory/exposure";
-import { checkAddedAccesses } from "./memory/noalias";
+import { checkAddedAccesses } from "./memory/added-accesses";
 import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
 import { bindParameters, parameterInputs } from "./parameters";

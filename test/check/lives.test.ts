@@ -24,7 +24,7 @@ describe("freeing", () => {
     ["another thread may free for a nofree call", "unknown", readsAfter("@keeps()")],
     ["but not what it cannot know of", "proved", readsAfter("@keeps()", filled, "i8 ()")],
     ["a nofree function keeps its caller's objects", "proved", readsAfter("@f()", peek, "i8 (ptr %p) nofree nosync")],
-    ["and may lose its own", "refuted", readsAfter("@take(ptr %p)", filled, "i8 () nofree nosync")],
+    ["and may lose its own", "unknown", readsAfter("@take(ptr %p)", filled, "i8 () nofree nosync")],
   ]);
 });
 
@@ -66,6 +66,17 @@ describe("numbers that stand for pointers", () => {
   ]);
 });
 
+describe("a byte that is written back as it was", () => {
+  const back = (at: string) => `call void @llvm.memmove.p0.p0.i64(ptr ${at}, ptr ${at}, i64 1, i1 false) | `;
+  const [first, next] = ["store i8 0, ptr %p | ", "%n = getelementptr i8, ptr %p, i64 1 | %u = load i8, ptr %n | "];
+  const local = "%a = alloca i8 | ";
+  verdicts([
+    ["may race, if the source only reads it", "unknown", memory(first + next + done, first + next + back("%n") + done)],
+    ["cannot, if the source writes it", "proved", memory(first + done, back("%p") + first + done)],
+    ["nor if it is the function's own", "proved", memory(done, local + back("%a") + done)],
+  ]);
+});
+
 describe("a store through a noalias parameter", () => {
   const [low, high] = ["store i8 0, ptr %p | ", "%n = getelementptr i8, ptr %p, i64 1 | store i8 0, ptr %n | "];
   const [call, header] = ["call void @quiet() | ", "i8 (ptr noalias dereferenceable(2) %p)"];
@@ -78,13 +89,20 @@ describe("a store through a noalias parameter", () => {
 
 describe("a store that one call has seen", () => {
   const [one, two] = [1, 2].map((value) => `store i8 ${value}, ptr %p | `);
-  const [sees, blind] = ["call void @f() | ", "call void @f() memory(inaccessiblemem: readwrite) nofree nosync nounwind | "];
+  const [sees, blind] = [
+    "call void @f() | ",
+    "call void @f() memory(inaccessiblemem: readwrite) nofree nosync nounwind | ",
+  ];
   const maybe = `br i1 %c, label %a, label %b | a: | ${sees}unreachable | b: | `;
   const differs = (rest: string) => memory(one + rest + done, two + rest + done, "i8 (ptr %p, i1 %c)");
   verdicts([
     ["is compared there", "refuted", differs(sees + one)],
     ["is compared later if the call cannot see it", "refuted", differs(blind)],
-    ["or if the call is not always made", "refuted", differs(`%n = xor i1 %c, 1 | call void @llvm.assume(i1 %n) | ${maybe}`)],
+    [
+      "or if the call is not always made",
+      "refuted",
+      differs(`%n = xor i1 %c, 1 | call void @llvm.assume(i1 %n) | ${maybe}`),
+    ],
     ["is not held against a later one", "proved", memory(one + sees + one + two + done, one + sees + two + done)],
   ]);
 });

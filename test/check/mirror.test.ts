@@ -16,22 +16,28 @@ import { readTinyRule } from "../support/tiny-rules";
 /** Only large rules get this witness, so these small ones ask for it. */
 async function isProvedByCopying(text) {
   const rule = readTinyRule(text);
-  const encoding = encode(new Terms(), rule, { ...settingsFor(rule, defaultOptions, []), poisonInputs: !text.includes("ptr %q") });
+  const encoding = encode(new Terms(), rule, {
+    ...settingsFor(rule, defaultOptions, []),
+    poisonInputs: !text.includes("ptr %q"),
+  });
   const formula = violation(encoding, mirroredGoals(encoding, encoding.world.excuses));
   const prover = new Prover({ deadline: performance.now() + 60_000 }).cheap();
   return (await prover.ask({ t: encoding.world.t, formula })).status === "unsat";
 }
 
-test.each(["choices", "undef", "branches", "results"])("copying the target proves only right rules: %s", async (kind) => {
-  let proofs = 0;
-  for (let seed = 0; seed < 150; seed++) {
-    const program = generate(kind, new Dice(seed));
-    if (!(await isProvedByCopying(programText(program)))) continue;
-    proofs++;
-    expect(enumerate(program, "any", 1000).verdict, programText(program)).not.toBe("fails");
-  }
-  expect(proofs).toBeGreaterThan(15);
-});
+test.each(["choices", "undef", "branches", "results"])(
+  "copying the target proves only right rules: %s",
+  async (kind) => {
+    let proofs = 0;
+    for (let seed = 0; seed < 150; seed++) {
+      const program = generate(kind, new Dice(seed));
+      if (!(await isProvedByCopying(programText(program)))) continue;
+      proofs++;
+      expect(enumerate(program, "any", 1000).verdict, programText(program)).not.toBe("fails");
+    }
+    expect(proofs).toBeGreaterThan(15);
+  },
+);
 
 const load = (pointer) => `%v = load i8, ptr ${pointer} | ret i8 %v`;
 test.each([

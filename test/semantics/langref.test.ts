@@ -253,7 +253,7 @@ describe("objects", () => {
   verdicts([
     ["a cast to another space may stay", "proved", same("i8 (ptr %p)", cast(3))],
     ["but not come, since the object may not be there", "unknown", pair("i8 (ptr %p)", load, cast(3))],
-    ["lives that are apart may share an address", "unsupported", pair("i1 ()", compare(), apart)],
+    ["lives that are apart may share an address", "unknown", pair("i1 ()", compare(), apart)],
     ["as they might before", "proved", same("i1 ()", apart)],
     ["an alias", "proved", aliased("")],
     ["of a replaceable global", "unsupported", aliased("weak")],

@@ -1,4 +1,5 @@
 import { bothAccesses, type Access, type MemoryEffects } from "../../ir/attributes";
+import { remembered } from "../../smt/arrays";
 import type { Term } from "../../smt/term";
 import type { Site } from "../site";
 import { anyPoison } from "../values";
@@ -99,39 +100,32 @@ export class CalleeView {
       const covered = new Map<Term, Term>();
       memory.contents.add({
         when,
-        covers: ({ object }) => {
-          if (!covered.has(object))
-            covered.set(object, t.and(this.reaches(object, "write"), memory.isWritable(object)));
-          return covered.get(object)!;
-        },
+        covers: ({ object }) =>
+          remembered(covered, object, () => t.and(this.reaches(object, "write"), memory.isWritable(object))),
         byteAt: ({ object, position }, reader) =>
           foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
       });
     }
   }
 
-  /**
-   * Lets the callee free `any` object that it can know of, the function's `own` heap objects, or those that it has
-   * `shared` with another thread, which frees them on its behalf.
-   */
-  free(key: Term, { any, own, shared }: { any: Term; own: boolean; shared: Term }): void {
+  /** Lets the callee free whatever it can know of. One that cannot may still have another thread free what is shared. */
+  free(key: Term, frees: Term, synchronizes: Term): void {
     const { site, memory } = this;
     const { t } = site;
     const { objects, now } = memory;
-    if (any === t.false && shared === t.false && !own) return;
-    if (any === t.false && shared !== t.false)
-      site.doubt("machine", "a callee without nosync may have another thread free memory", shared);
+    const isDirect = frees !== t.false;
+    if (!isDirect && synchronizes === t.false) return;
+    if (!isDirect) site.doubt("machine", "a callee without nosync may have another thread free memory", synchronizes);
     const affects = (object: Term): Term => {
       const isFixed = objects.isKind(object, ({ kind }) => kind !== "heap" && kind !== "noalias");
       // The heap's own records count as inaccessible memory, so even a callee that cannot write an object may free it.
-      const isShared = t.or(t.not(isOwn(t, object)), memory.isLetOut(object, now));
-      const isOwnHeap = own && any === t.false ? objects.isKind(object, ({ kind }) => kind === "heap") : t.false;
-      const mayFree = t.or(
-        t.and(t.or(any, isOwnHeap), t.or(isShared, this.reaches(object))),
-        any === t.false ? t.and(shared, isShared) : t.false,
-      );
-      return t.all([t.not(isFixed), mayFree, t.apply("is freed by call", 1, [t.concat(key, object)])]);
+      const isKnown = t.any([
+        t.not(isOwn(t, object)),
+        memory.isLetOut(object, now),
+        isDirect ? this.reaches(object) : t.false,
+      ]);
+      return t.all([t.not(isFixed), isKnown, t.apply("is freed by call", 1, [t.concat(key, object)])]);
     };
-    memory.lives.push({ when: site.reached, alive: false, affects });
+    memory.lives.push({ when: t.and(site.reached, isDirect ? frees : synchronizes), alive: false, affects });
   }
 }

@@ -1,4 +1,5 @@
 import type { Term } from "../../smt/term";
+import type { Terms } from "../../smt/terms";
 import type { Site } from "../site";
 import { laneRefines, type Lane } from "../values";
 import { advance, type Location, type Span } from "./contents";
@@ -27,6 +28,11 @@ export interface MemoryCheck {
 /** Longer spans are compared at one arbitrary byte. */
 const spelledOutBytes = 64;
 
+export function offsetsIn(t: Terms, length: Term): Term[] {
+  if (length.op !== "const" || length.value > spelledOutBytes) return [t.variable("byte", length.width)];
+  return Array.from({ length: Number(length.value) }, (_, i) => t.constant(BigInt(i), length.width));
+}
+
 /** One read of the bytes together, since those of one stored value vary together. */
 function bytesAt({ memory, moment, site }: Sight, start: Location, offsets: readonly Term[]): Lane[] {
   const bytes = offsets.map((offset) => memory.byteAt(site, advance(site.t, start, offset), moment));
@@ -48,10 +54,8 @@ export function compareSpan(
   when: Term,
 ): MemoryCheck[] {
   const { t } = source.site;
-  const probed = length.op !== "const" || length.value > spelledOutBytes;
-  const offsets = probed
-    ? [t.variable("byte", length.width)]
-    : Array.from({ length: Number(length.value) }, (_, i) => t.constant(BigInt(i), length.width));
+  const offsets = offsetsIn(t, length);
+  const probed = offsets[0]?.op === "var";
   const [before, after] = [bytesAt(source, starts[0], offsets), bytesAt(target, starts[1], offsets)];
   return offsets.map((offset, i) => {
     const { object, position } = advance(t, starts[0], offset);

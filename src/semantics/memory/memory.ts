@@ -1,5 +1,6 @@
 import type { Type } from "../../ir/types";
 import { instructionsOf } from "../../ir/walk";
+import { remembered } from "../../smt/arrays";
 import { postOrder, variablesOf, type Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Machine } from "../machine";
@@ -8,7 +9,7 @@ import { poisonIf, type Datum, type Lane } from "../values";
 import { accessSize, fromBytes, toBytes } from "./bytes";
 import { checkAccessClaims, checkCapture } from "./claims";
 import { advance, Contents, pick, spanWrite, type ByteSource, type Location } from "./contents";
-import type { MemoryAccess } from "./noalias";
+import type { MemoryAccess } from "./added-accesses";
 import { isInFrame, Objects, type KnownObject } from "./objects";
 import { isAligned, isOwn, objectOf, pointerOf, spaceOf, type Pointer } from "./pointer";
 
@@ -83,8 +84,7 @@ export class Memory {
         () => t.apply("is alive", 1, [object]),
       );
     const name = `${object.id} ${this.objects.known.length}`;
-    const history = this.lifeHistories.get(name) ?? [atEntry()];
-    this.lifeHistories.set(name, history);
+    const history = remembered(this.lifeHistories, name, () => [atEntry()]);
     for (const { when, affects, alive } of this.lives.slice(history.length - 1, moment.lives))
       history.push(t.ite(t.and(when, affects(object)), t.boolean(alive), history.at(-1)!));
     return history[moment.lives];
