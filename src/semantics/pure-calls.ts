@@ -38,10 +38,10 @@ const areEqualValues = (site: Site, a: readonly Datum[], b: readonly Datum[]): T
   site.t.and(areEqual(site, a, b), site.t.not(anyPoison(site.t, allLanes(b))));
 
 /** The condition at the fixed read of everything, or undefined if the source can still sway it. */
-function beyondChoice({ world: { choices } }: Site, condition: Term): Term | undefined {
+function beyondChoice({ world: { choices, settings } }: Site, condition: Term): Term | undefined {
   const reads = choices.within([condition]).filter(({ timing }) => timing !== "once");
   const [plain] = choices.plain([condition], reads);
-  return choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
+  return !settings.choosesCalls && choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
 }
 
 const limitedCallCounts = new WeakMap<Func, Map<string, number>>();

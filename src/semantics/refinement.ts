@@ -3,9 +3,8 @@ import { append } from "../smt/arrays";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import { argumentsOf, mayReplace, retireWrites, seenMemory, type CallRecord } from "./call-matching";
-import type { Side } from "./choices";
 import { requireComparable } from "./comparable";
-import { runBlocks } from "./control-flow";
+import { runSide } from "./ending";
 import { Foresight } from "./foresight";
 import { Machine } from "./machine";
 import { compareFrees, compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
@@ -13,10 +12,9 @@ import { checkLostExposures } from "./memory/exposure";
 import { checkAddedAccesses } from "./memory/added-accesses";
 import { addOverlaps } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
-import { bindParameters, parameterInputs } from "./parameters";
+import { parameterInputs } from "./parameters";
 import { preconditionHolds } from "./precondition";
-import { mergeStates } from "./state";
-import { selectAmong, selectDatum, type Datum } from "./values";
+import type { Datum } from "./values";
 import { World, type Input, type Settings } from "./world";
 
 /** One thing that the target owes the source. */
@@ -48,60 +46,6 @@ export interface Encoding {
   /** The source's root or returned value. */
   readonly sourceResult?: Datum;
   readonly obligations: readonly Obligation[];
-}
-
-export const returnedName = "the returned value";
-
-/** How one side ends. */
-interface Ending {
-  readonly pastBound: Term;
-  readonly returns: Term;
-  readonly howStopped?: Term;
-  readonly callCount: Term;
-  readonly observed: ReadonlyMap<string, Datum>;
-}
-
-function runSide(machine: Machine, inputs: Input[][]): Ending {
-  const { t, rule, settings } = machine.world;
-  bindParameters(machine, inputs);
-  const pastLoopBound = runBlocks(machine);
-  boundDoubt(machine.world, machine.side, pastLoopBound);
-  const pastBound = t.or(pastLoopBound, machine.pastBound);
-  const observed = new Map<string, Datum>();
-  if (rule.language === "opt" && machine.returns.length === 0)
-    machine.returns.push({ when: machine.state.reached, state: machine.state });
-  const root = rule.source.blocks[0].instructions.at(-1)?.result;
-  for (const name of rule.observed.filter((each) => !settings.rootOnly || each === root)) {
-    observed.set(`%${name}`, machine.registers.get(name)!(machine.pseudoSite("observe", `observe ${name}`)));
-  }
-  const { returns, stops } = machine;
-  if (returns[0]?.value) {
-    observed.set(
-      returnedName,
-      selectAmong(
-        returns,
-        (each) => each.value!,
-        (when, a, b) => selectDatum(t, when, a, b),
-      ),
-    );
-  }
-  const ends = [...stops, ...returns].map(({ state }) => state);
-  const stopped = stops.map(({ state, how }) => ({ when: state.reached, how }));
-  return {
-    pastBound,
-    // Every other path ends in UB.
-    returns: t.not(t.any([pastBound, ...stopped.map(({ when }) => when)])),
-    howStopped:
-      stops.length > 0
-        ? selectAmong(
-            stopped,
-            ({ how }) => how,
-            (when, a, b) => t.ite(when, a, b),
-          )
-        : undefined,
-    callCount: (ends.length > 0 ? mergeStates(t, ends) : machine.state).calls,
-    observed,
-  };
 }
 
 function compare(world: World, when: Term, comparison: Comparison): Obligation[] {
@@ -172,11 +116,6 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
     }
   }
   return obligations;
-}
-
-function boundDoubt(world: World, side: Side, when: Term): void {
-  const reason = `the ${side} can go round a loop more than ${world.settings.unroll[side]} times, which is the bound`;
-  if (when !== world.t.false) world.doubts.push({ kind: "bound", when, reason });
 }
 
 export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () => void): Encoding {

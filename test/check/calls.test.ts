@@ -105,6 +105,11 @@ describe("the source cannot deal out the results of its pure calls", () => {
     ["by linking two through a call of undef", "unknown", calls(atZero + atUndef + atOne + lowBits, done)],
     ["by copying an earlier call of undef", "unknown", calls(atUndef + atZero + atOne + lowBits, done)],
     ["by sorting what it lends", "unknown", calls(atUndef + f("d", "undef") + done, ordered)],
+    [
+      "and is refuted where no way of dealing them would do",
+      "refuted",
+      calls(`${frozen + f("a", "%z") + f("b", "%y")}%r = add i8 %a, %b | ret i8 %r`, `${atZero}ret i8 %a`),
+    ],
     ["by sorting its frozen arguments", "unknown", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
     [
       "by choosing anew at each read of the target",
