@@ -42,7 +42,7 @@ export async function decideExactly(task: Task, prover: Prover): Promise<Decisio
     );
     if (paired.status === "proved") return paired;
     // Without undef and poison, each call stands for one other only, and a counterexample is far easier to confirm.
-    const settings = { ...task.settings, poisonInputs: false, choosesCalls: true };
+    const settings = { ...task.settings, poisonInputs: false };
     const plain = await decideOnce({ ...task, undef: "none", settings }, prover.withShare(0.4));
     if (plain.status === "refuted") return plain;
   }

@@ -38,10 +38,10 @@ const areEqualValues = (site: Site, a: readonly Datum[], b: readonly Datum[]): T
   site.t.and(areEqual(site, a, b), site.t.not(anyPoison(site.t, allLanes(b))));
 
 /** The condition at the fixed read of everything, or undefined if the source can still sway it. */
-function beyondChoice({ world: { choices, settings } }: Site, condition: Term): Term | undefined {
+function beyondChoice({ world: { choices } }: Site, condition: Term): Term | undefined {
   const reads = choices.within([condition]).filter(({ timing }) => timing !== "once");
   const [plain] = choices.plain([condition], reads);
-  return !settings.choosesCalls && choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
+  return choices.within([plain]).some(({ side }) => side === "source") ? undefined : plain;
 }
 
 const limitedCallCounts = new WeakMap<Func, Map<string, number>>();
@@ -121,7 +121,10 @@ export function sourceKey(site: Site, call: UnkeyedCall): Term {
     // Calls that are given poison are better kept apart, unless the target has too few calls for that.
     const equal =
       drops && looksAlike(other, call) ? t.true : areEqualValues(site, lookOf(other).values, lookOf(call).values);
-    return { key: other.key, when: beyondChoice(site, t.and(equal, nothingChanged(site, other, call))) ?? t.false };
+    const when = beyondChoice(site, t.and(equal, nothingChanged(site, other, call)));
+    // Under other choices the two calls would have other results, or each other's.
+    if (!when) doubtMatching(site, call, other.state.reached);
+    return { key: other.key, when: when ?? t.false };
   });
   const key = firstKey(site, options, newKey(site));
   for (const other of settings.pairsCalls ? [] : earlier) {

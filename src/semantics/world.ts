@@ -26,8 +26,6 @@ export interface Settings {
   readonly rootOnly: boolean;
   /** Pure calls are matched by the look of their arguments, not by their values. Only a proof means anything then. */
   readonly pairsCalls?: boolean;
-  /** Which pure calls agree may depend on the source's choices. Only a refutation means anything then. */
-  readonly choosesCalls?: boolean;
   /** See `Choices`. Only `encode` sets it. */
   readonly splitsChoices?: boolean;
   /** Whether `strlen` and its kin are run, rather than matched like unknown functions. */

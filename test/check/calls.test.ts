@@ -106,9 +106,9 @@ describe("the source cannot deal out the results of its pure calls", () => {
     ["by copying an earlier call of undef", "unknown", calls(atUndef + atZero + atOne + lowBits, done)],
     ["by sorting what it lends", "unknown", calls(atUndef + f("d", "undef") + done, ordered)],
     [
-      "and is refuted where no way of dealing them would do",
-      "refuted",
-      calls(`${frozen + f("a", "%z") + f("b", "%y")}%r = add i8 %a, %b | ret i8 %r`, `${atZero}ret i8 %a`),
+      "nor is it refuted where another frozen argument would give another result",
+      "unknown",
+      calls(`${frozen + f("a", "%z") + f("b", "%y")}%c = icmp ugt i8 %a, %b | %r = zext i1 %c to i8 | ret i8 %r`, done),
     ],
     ["by sorting its frozen arguments", "unknown", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
     [
