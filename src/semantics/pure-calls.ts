@@ -7,7 +7,7 @@ import type { CallPool } from "./call-pool";
 import { accessesOf } from "./memory/claims";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
-import { anyPoison, selectLane, type Datum, type Lane } from "./values";
+import { anyPoison, selectLane, termsOf, type Datum, type Lane } from "./values";
 
 // What a pure call does is an input, named by its key. No key may depend on a choice of the source, which could
 // otherwise deal the results out among the calls as it likes.
@@ -25,6 +25,9 @@ function readAnew({ world, label }: Site, call: UnkeyedCall): Datum[] {
 }
 
 const looksAlike = (a: UnkeyedCall, b: UnkeyedCall): boolean => lookOf(a).name === lookOf(b).name;
+
+const isChosen = (call: UnkeyedCall): boolean =>
+  call.site.world.choices.within(termsOf(allLanes(lookOf(call).values))).length > 0;
 
 function allRefine({ t, world }: Site, source: readonly Datum[], target: readonly Datum[]): Term {
   return t.all(source.flatMap((value, i) => world.refines(value, target[i])));
@@ -123,7 +126,8 @@ export function sourceKey(site: Site, call: UnkeyedCall): Term {
       drops && looksAlike(other, call) ? t.true : areEqualValues(site, lookOf(other).values, lookOf(call).values);
     const when = beyondChoice(site, t.and(equal, nothingChanged(site, other, call)));
     // Under other choices the two calls would have other results, or each other's.
-    if (!when) doubtMatching(site, call, other.state.reached);
+    if (!when || (isChosen(call) && isChosen(other) && !looksAlike(other, call)))
+      doubtMatching(site, call, other.state.reached);
     return { key: other.key, when: when ?? t.false };
   });
   const key = firstKey(site, options, newKey(site));
