@@ -127,7 +127,7 @@ export function ruleFunctionForms() {
     const types = onFloats.test(op) ? [tiny] : [1, 2, 3, 4].map(int);
     if (synonyms[op]?.[1] || op === "width") types.push(tiny);
     return types.map((type) => {
-      const result = op in synonyms ? type : /^log2|idth$/.test(op) ? int(4) : int(1);
+      const result = op in synonyms ? type : /^log2|idth$/.test(op) ? int(5) : int(1);
       return form(op, result, binary.test(op) ? [type, type] : [type]);
     });
   });

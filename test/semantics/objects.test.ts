@@ -145,7 +145,7 @@ describe("live objects", () => {
     ),
     change(
       "with lifetimes may share an address",
-      "unsupported",
+      "refuted",
       "i1 ()",
       "ret i1 false",
       `%a = alloca i8 | %b = alloca i8 | ${end} | ${start.replace("%a", "%b")} | ${asNumbers("%a", "%b")} | ret i1 %r`,

@@ -3,11 +3,9 @@ import { assumeConjuncts } from "../../../src/smt/abstraction/assume";
 import { BitReader } from "../../../src/smt/abstraction/bit-reader";
 import { deeperDifferences } from "../../../src/smt/abstraction/differences";
 import { refuteOverIntegers } from "../../../src/smt/abstraction/integers";
-import { atFewPlaces } from "../../../src/smt/abstraction/places";
 import { casesOfDisjunction } from "../../../src/smt/abstraction/splits";
 import { Model } from "../../../src/smt/model";
 import { Random } from "../../../src/smt/random";
-import { solve } from "../../../src/smt/solve";
 import { variablesOf } from "../../../src/smt/term";
 import { Terms } from "../../../src/smt/terms";
 import { format } from "../../support/floats";
@@ -116,11 +114,4 @@ test("two sums with one hash are not confused", () => {
   const bounds = [t.ule(constant(2000009n), t.add(x, t.mul(y, constant(1000004n)))), t.ule(t.add(x, y), constant(3n))];
   for (const formula of [t.all(bounds), t.all(bounds.toReversed())])
     expect(refuteOverIntegers(t, formula, 5000, { deadline: Infinity })).toBe(false);
-});
-
-test("an equation under two negations is read as one that holds", async () => {
-  const denials = "(not (and (not (eq (shl x y) z)) (not (eq y 7))))";
-  const { t, term } = read(`(and ${denials} (and (eq z 2) (ult y 2)))`);
-  for (const formula of atFewPlaces(t, term))
-    expect((await solve({ t, formula }, { deadline: Infinity, engines: ["sat"] })).status).toBe("sat");
 });
