@@ -89,7 +89,14 @@ describe("bytes", () => {
     ),
     mayBeUB(
       "of an integer in a struct",
-      `%s = alloca { i64, ptr } | store { i64, ptr } { i64 8, ptr @g }, ptr %s | ${at(0, "%a", "%s")} | ${through}`,
+      `%s = alloca [32 x i8], align 16 | ${at(4, "%a", "%s")} | store { i64, ptr } { i64 8, ptr @g }, ptr %a, align 1 | ${through.replace("%a", "%a, align 1")}`,
+    ),
+    change(
+      "of an integer need not act as inttoptr",
+      "unknown",
+      "void (i64 %i)",
+      "%q = inttoptr i64 %i to ptr | %v = load i8, ptr %q | ret void",
+      `${slot} | store i64 %i, ptr %a | ${through} | ret void`,
     ),
   ]);
 });

@@ -204,3 +204,17 @@ describe("a loop past its bound", () => {
     change("in the target, where the source hangs", "unknown", "i8 ()", hangs, `${counting} 1`),
   ]);
 });
+
+describe("a store that one call sees", () => {
+  const branches = (condition, first, second) =>
+    `%c = icmp ${condition} | br i1 %c, label %y, label %n | y: | ${first} | ret void | n: | ${second} | ret void`;
+  const [plain, stored] = ["call void @f()", "store i8 1, ptr @g | call void @f()"];
+  const source = branches("ult i8 %x, 5", stored, plain);
+  const dropped = (name, target) => change(name, "refuted", "void (i8 %x)", source, target);
+  // Nothing shows that the sides' conditions are related, so each call is compared with both of the target's.
+  const sum = "%s = add i8 %x, -128";
+  verdicts([
+    dropped("is compared with the target's first call", `${sum} | ${branches("slt i8 %s, -123", plain, plain)}`),
+    dropped("is compared with its second", `${sum} | ${branches("sge i8 %s, -123", plain, plain)}`),
+  ]);
+});

@@ -161,9 +161,9 @@ describe("live objects", () => {
     change(
       "stay exposed beside another",
       "unknown",
-      "i1 (ptr %p, ptr %q)",
-      `${asNumbers("%p", "%q")} | ret i1 %r`,
-      `${asNumbers("%p", "%q").replace("ptrtoint", "ptrtoaddr")} | ret i1 %r`,
+      "i1 ()",
+      `${asNumbers("@g", "@h")} | ret i1 %r`,
+      `${asNumbers("@g", "@h").replace("ptrtoint", "ptrtoaddr")} | ret i1 %r`,
     ),
   ]);
 });

@@ -16,7 +16,7 @@ function expectSameValue(example, scope = {}) {
 
 test.each([
   "(eq (and x (and y (and z (and u (and v (add x y)))))) 0)",
-  "(or (zext 2 x) (zext 1 (concat p y)))",
+  "(or (sext 2 x) (sext 1 (concat p y)))",
   "(concat (extract 1 1 x) (ult x y))",
   "(ite p x (not x))",
   "(concat (ite p x y) (xor p q))",
