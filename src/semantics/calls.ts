@@ -1,5 +1,6 @@
 import type { FunctionPromise } from "../ir/attributes";
 import type { Call, Func } from "../ir/code";
+import { unsupported } from "../ir/position";
 import { typeName } from "../ir/types";
 import type { Term } from "../smt/term";
 import { addsFlagOnArguments, returnedArgument, type CallRecord, type UnkeyedCall } from "./call-matching";
@@ -7,12 +8,15 @@ import { isLibraryFunction } from "./library";
 import { callAllocator, freesOwnMemory, mayHaveAllocated, restoreStack } from "./memory/allocation";
 import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
-import { accessesOf, anyEffects, permits, permitsEffects } from "./memory/claims";
+import { accessesOf, anyEffects, limitsNoMore, permits, permitsEffects } from "./memory/claims";
 import { bitsOf, objectOf } from "./memory/pointer";
 import { pureResult, sourceKey, targetKey } from "./pure-calls";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
 import type { Datum, Lane } from "./values";
+
+/** The calls of both sides share one range of keys. */
+const callLimit = 2 ** (callNumberWidth - 1);
 
 function indirectCallee(site: Site, { callee }: Call): Datum | undefined {
   if (callee.kind === "global") return undefined;
@@ -61,6 +65,8 @@ function describe(site: Site, call: Call): UnkeyedCall {
   ) {
     effects = known[0].effects;
   }
+  if (call.attributes.speculatable && known.some((each) => !each.site.operation.call!.attributes.speculatable))
+    unsupported(`adding speculatable to ${name} is not modelled`);
   // Which threads make a convergent call together counts too, and branches can change that.
   const isTied =
     call.attributes.convergent && (world.rule.source.blocks.length > 1 || world.rule.target.blocks.length > 1);
@@ -140,9 +146,8 @@ function noteDoubts(site: Site, call: Call, { name, shape, pure, effects, view }
   if (side === "target" && source.callKinds.get(shape)?.some((each) => addsFlagOnArguments(each.site, site)))
     site.doubt("machine", `the target adds fast-math flags to the call of ${name}, which also cover its arguments`);
   const claimsLess = (other: CallRecord): boolean =>
-    (other.site.operation.operandAttributes ?? []).some(
-      (each, i) => !permits(each.access, operandAttributes[i]?.access ?? "readwrite"),
-    );
+    ![-1, returnedArgument(site)].includes(returnedArgument(other.site)) ||
+    (other.site.operation.operandAttributes ?? []).some((each, i) => !limitsNoMore(operandAttributes[i], each));
   if (side === "target" && source.callKinds.get(shape)?.some(claimsLess))
     site.doubt("machine", `the target leaves out what the source knows of the arguments of ${name}`);
   if (side === "source" && call.tail && view?.seesStack())
@@ -163,6 +168,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const { t, machine, world } = site;
   const allocator = allocatorOf(world, site.operation);
   if (allocator) return callAllocator(site, allocator);
+  if (machine.calls.length >= callLimit) unsupported(`more than ${callLimit} calls`);
   const unkeyed = describe(site, call);
   const { pure, view } = unkeyed;
   noteDoubts(site, call, unkeyed);

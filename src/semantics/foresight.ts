@@ -1,3 +1,4 @@
+import { scalarOf } from "../ir/types";
 import { postOrder, type Term } from "../smt/term";
 import { givenTo, type CallRecord } from "./call-matching";
 import type { Machine } from "./machine";
@@ -12,8 +13,9 @@ const reason = "what a callee does may depend on an argument that the source cho
 const onceChoicesIn = ({ world }: Machine, terms: readonly Term[]): Term[] =>
   world.choices.within(terms).flatMap(({ timing, variable }) => (timing === "once" ? [variable] : []));
 
-const changesMemory = ({ operands, result }: Site): boolean =>
-  operands.some(({ type }) => type.kind === "pointer") && !result?.lanes.length;
+/** The C library's `memset` and its kin also have a result. */
+const changesMemory = ({ operation, operands, result }: Site): boolean =>
+  operands.some(({ type }) => scalarOf(type).kind === "pointer") && (!result?.lanes.length || operation.op === "call");
 
 /**
  * The source's choices that a call is told of, in its arguments or through memory. Calls with effects are known by

@@ -1,14 +1,16 @@
 import { groupBy } from "../../ir/lists";
 import type { Term } from "../../smt/term";
 import { implies } from "../state";
+import type { World } from "../world";
 import { offsetsIn } from "./compare";
-import { advance } from "./contents";
 import type { Memory } from "./memory";
 import { overlap } from "./overlap";
-import { isOwn, type Pointer } from "./pointer";
+import { isOwn, objectWidth, type Pointer } from "./pointer";
 
 export interface MemoryAccess {
   readonly pointer: Pointer;
+  /** The position of its first byte. */
+  readonly start: Term;
   readonly length: Term;
   readonly writes: boolean;
   readonly when: Term;
@@ -17,18 +19,48 @@ export interface MemoryAccess {
 const covers = (source: MemoryAccess, target: MemoryAccess): boolean =>
   (source.writes || !target.writes) && (source.when === target.when || implies(target.when, source.when));
 
+const isPromised = ({ objects }: Memory, object: Term): Term =>
+  objects.isKind(object, ({ kind }) => kind === "noalias");
+
+function isShared(memory: Memory, object: Term): Term {
+  const { t } = memory.machine.world;
+  return t.or(t.not(isOwn(t, object)), isPromised(memory, object));
+}
+
+/** Whether two objects are apart only by the promise of a `noalias` parameter. */
+function mayBeOne(memory: Memory, both: readonly [Term, Term]): Term {
+  const { t } = memory.machine.world;
+  return t.all([
+    t.ne(...both),
+    t.any(both.map((object) => isPromised(memory, object))),
+    ...both.map((object) => isShared(memory, object)),
+  ]);
+}
+
+/** Whether the target's access has a byte that none of the source's has. */
+function goesBeyond(world: World, { pointer, start, length }: MemoryAccess, made: readonly MemoryAccess[]): Term {
+  const { t } = world;
+  world.checkTime();
+  const size = t.resize(length, start.width);
+  const has = (access: MemoryAccess, byte: Term): Term => {
+    const offset = t.sub(byte, access.start);
+    return t.all([
+      access.when,
+      t.eq(access.pointer.object, pointer.object),
+      t.ult(offset, t.resize(access.length, byte.width)),
+    ]);
+  };
+  const isNew = (offset: Term): Term =>
+    t.and(t.ult(offset, size), t.not(t.any(made.map((each) => has(each, t.add(start, offset))))));
+  return t.any(offsetsIn(t, size).map(isNew));
+}
+
 /** Where one of these accesses and another of the same side break the promise of a `noalias` parameter. */
-function breach({ machine, objects, accesses }: Memory, some: readonly MemoryAccess[]): Term {
-  const { t } = machine.world;
-  const isPromised = (object: Term): Term => objects.isKind(object, ({ kind }) => kind === "noalias");
+function breach(memory: Memory, some: readonly MemoryAccess[]): Term {
+  const { t } = memory.machine.world;
   const clash = (a: MemoryAccess, b: MemoryAccess): Term => {
     if (!(a.writes || b.writes) || a.pointer.space !== b.pointer.space) return t.false;
-    const both = [a.pointer.object, b.pointer.object];
-    const mayShare = t.all([
-      t.ne(both[0], both[1]),
-      t.any(both.map(isPromised)),
-      ...both.map((object) => t.or(isPromised(object), t.not(isOwn(t, object)))),
-    ]);
+    const mayShare = mayBeOne(memory, [a.pointer.object, b.pointer.object]);
     if (mayShare === t.false) return mayShare;
     const [first, second] = [a, b].map(({ pointer: { address }, length }) => ({
       base: address,
@@ -36,7 +68,7 @@ function breach({ machine, objects, accesses }: Memory, some: readonly MemoryAcc
     }));
     return t.all([a.when, b.when, mayShare, overlap(t, first, second)]);
   };
-  return t.any(some.flatMap((a) => accesses.map((b) => clash(a, b))));
+  return t.any(some.flatMap((a) => memory.accesses.map((b) => clash(a, b))));
 }
 
 /**
@@ -46,40 +78,45 @@ function breach({ machine, objects, accesses }: Memory, some: readonly MemoryAcc
 function checkAddedWrites(source: Memory, target: Memory, added: readonly MemoryAccess[]): void {
   const { world } = target.machine;
   const { t } = world;
-  for (const { pointer, length, when } of added.filter(({ writes }) => writes)) {
-    const { object } = pointer;
-    const isShared = t.or(
-      t.not(isOwn(t, object)),
-      target.objects.isKind(object, ({ kind }) => kind === "noalias"),
-    );
-    if (isShared === t.false) continue;
-    world.checkTime();
-    const start = target.locate(pointer);
-    const size = t.resize(length, start.position.width);
-    const offsets = offsetsIn(t, size);
-    const unwritten = offsets.map((offset) => {
-      const byte = advance(t, start, offset);
-      const writes = source.contents.writes.map((each) => (each.span ? t.and(each.when, each.covers(byte)) : t.false));
-      return t.and(t.ult(offset, size), t.not(t.any(writes)));
-    });
+  const stores = source.accesses.filter(({ writes }) => writes);
+  for (const access of added.filter(({ writes }) => writes)) {
+    const when = t.and(access.when, isShared(target, access.pointer.object));
+    if (when === t.false) continue;
     world.leaveGap(
-      t.all([when, isShared, t.any(unwritten)]),
+      t.and(when, goesBeyond(world, access, stores)),
       "the target stores to a byte that the source leaves alone, which may race with another thread",
     );
   }
 }
 
+/** Where a callee may write the object, or anything frees it. */
+function changesWhole({ machine, contents, lives }: Memory, object: Term): Term {
+  const { t } = machine.world;
+  return t.any([
+    ...contents.writes.map(({ when, reaches }) => (reaches ? t.and(when, reaches(object)) : t.false)),
+    ...lives.map(({ when, alive, affects }) => (alive ? t.false : t.and(when, affects(object)))),
+  ]);
+}
+
 /**
  * A `noalias` parameter is modelled as an object apart, but the caller only promises that of the bytes that the source
- * touches. So an access that only the target makes may meet another pointer's.
+ * touches. So an access that only the target makes may meet another pointer's, a callee's or a `free`.
  */
 function checkNoalias(source: Memory, target: Memory, added: readonly MemoryAccess[]): void {
   const { world } = source.machine;
-  const when = source.objects.known.some(({ kind }) => kind === "noalias") ? breach(target, added) : world.t.false;
-  if (when === world.t.false) return;
-  world.excuses.push(breach(source, source.accesses));
-  target.machine.ub.push(when);
-  world.doubts.push({ kind: "machine", when, reason: "an access that the target adds may break noalias" });
+  const { t } = world;
+  if (added.length === 0 || !source.objects.known.some(({ kind }) => kind === "noalias")) return;
+  const other = t.variable("changed object", objectWidth);
+  const isChanged = t.and(t.not(t.isZero(other)), changesWhole(target, other));
+  const meetsChange = (access: MemoryAccess): Term => {
+    const { object } = access.pointer;
+    const mayMeet = t.all([access.when, isChanged, mayBeOne(target, [object, other]), target.isWritable(object)]);
+    return mayMeet === t.false ? mayMeet : t.and(mayMeet, goesBeyond(world, access, source.accesses));
+  };
+  const when = t.any([breach(target, added), ...added.map(meetsChange)]);
+  if (when === t.false) return;
+  source.machine.ub.push(breach(source, source.accesses));
+  world.leaveGap(when, "an access that the target adds may break noalias");
 }
 
 /** What an access that only the target makes can break, even where both sides leave the same bytes. */

@@ -64,6 +64,7 @@ export function allocateOnStack(site: Site): Lane[] {
     transient: markers.length > 0 || saves > 0,
     saves,
     movable: !world.plan.partners.has(operation),
+    takenToFit: machine.side === "target" && !world.plan.partners.has(operation),
   } as const;
   const object = memory.objects.addOwn(memory.objects.numberFor(operation), description, size, placedAt);
   if (markers.some(({ op }) => op.endsWith("start"))) memory.setAlive(object.id, false, t.true);
@@ -89,15 +90,14 @@ function allocateOnHeap(site: Site, { zeroed }: Allocator): Lane[] {
   const name = `%${(operation as Instruction).result ?? "heap"}`;
   // The C library aligns it for any type that fits, which is at least for a pointer.
   const { abi: align } = world.layout.alignment(site.type);
+  const takenToFit = machine.side === "source" && !world.plan.partners.has(operation);
   const object = objects.addOwn(
     number,
-    { name, kind: "heap", space: spaceOf(site.type), align, zeroed, transient: true },
+    { name, kind: "heap", space: spaceOf(site.type), align, zeroed, transient: true, takenToFit },
     size,
   );
   doubtPairing(site, object);
-  // An allocation that the target does without is taken to succeed.
-  const mayFail = machine.side === "target" || world.plan.partners.has(operation);
-  const fails = t.or(tooLarge, mayFail ? world.unknown(`allocation ${number} fails`, 1) : t.false);
+  const fails = t.or(tooLarge, takenToFit ? t.false : world.unknown(`allocation ${number} fails`, 1));
   machine.memory.noteBirth(object.id, t.and(site.reached, t.not(fails)));
   world.remarks.push({ when: t.and(site.reached, fails), text: `the allocation of ${name} fails` });
   return [{ bits: t.ite(fails, t.zero(site.width), pointerTo(site, object)), poison: t.false }];

@@ -98,10 +98,12 @@ export class CalleeView {
     for (const { object, captures } of this.passed) if (captures) memory.letOut(object);
     if (permits(effects.argument, "write") || permits(effects.other, "write")) {
       const covered = new Map<Term, Term>();
+      const reaches = (object: Term): Term =>
+        remembered(covered, object, () => t.and(this.reaches(object, "write"), memory.isWritable(object)));
       memory.contents.add({
         when,
-        covers: ({ object }) =>
-          remembered(covered, object, () => t.and(this.reaches(object, "write"), memory.isWritable(object))),
+        reaches,
+        covers: ({ object }) => reaches(object),
         byteAt: ({ object, position }, reader) =>
           foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
       });

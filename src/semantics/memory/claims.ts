@@ -33,14 +33,13 @@ function mayCapture(allowed = "address, provenance", captured = "address, proven
   });
 }
 
+/** Whether the second lets a pointer be accessed and captured in every way that the first does. */
+export const limitsNoMore = (first: ValueAttributes = {}, second: ValueAttributes = {}): boolean =>
+  permits(second.access, first.access ?? "readwrite") && mayCapture(second.captures, first.captures);
+
 /** Whether the target says no more about what is done with a pointer than the source does. */
 export function claimsNoMore(source: ValueAttributes = {}, target: ValueAttributes = {}): boolean {
-  return (
-    permits(target.access, source.access ?? "readwrite") &&
-    mayCapture(target.captures, source.captures) &&
-    (!target.noalias || !!source.noalias) &&
-    promisesNoMore(source, target)
-  );
+  return limitsNoMore(source, target) && (!target.noalias || !!source.noalias) && promisesNoMore(source, target);
 }
 
 /** Where an object number is computed from the parameter's own. In doubt it is in the target, and not in the source. */

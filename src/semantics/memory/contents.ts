@@ -49,6 +49,8 @@ export interface Write {
   readonly span?: Span;
   /** The bytes of a span of known length, so that most reads can pass it by without making a term. */
   readonly window?: Window;
+  /** The objects that it may change throughout, if it has no span. */
+  reaches?(object: Term): Term;
   covers(location: Location): Term;
   byteAt(location: Location, site: Site): Lane;
   /** Whether the byte that it puts there is part of a number. Absent if none is. */

@@ -4,12 +4,22 @@ import type { Site } from "../site";
 import type { Memory } from "./memory";
 import { bitsOf, objectOf, objectWidth } from "./pointer";
 
-/** Each address has one owner, which may be any object that code outside the function could know. */
+/**
+ * The owner of an address may be any object that code outside the function could know. Once that has ended, another
+ * may have taken its place.
+ */
 export function pointerAt(site: Site, bits: Term, space: number): Term {
   const { t } = site;
   const { memory } = site.machine;
-  const owner = t.apply(`owner in space ${space}`, objectWidth, [bits]);
-  const object = memory.objects.fromOutside(owner, ({ id }) => memory.isLetOut(id));
+  const ownerAfter = (events: number): Term =>
+    memory.objects.fromOutside(t.apply(`owner ${events} in space ${space}`, objectWidth, [bits]), ({ id }) =>
+      memory.isLetOut(id),
+    );
+  const first = ownerAfter(0);
+  const { now } = memory;
+  const hasEnded =
+    now.lives > 0 ? t.and(memory.isAlive(first, { ...now, lives: 0 }), t.not(memory.isAlive(first))) : t.false;
+  const object = t.ite(hasEnded, ownerAfter(now.lives), first);
   const isNull = memory.objects.isNullValid(space) ? t.false : t.isZero(bits);
   memory.addressesMatter = true;
   return t.concat(t.ite(isNull, t.zero(objectWidth), object), bits);

@@ -172,7 +172,8 @@ export class Memory {
     if (site.operation.call?.tail)
       unless(t.not(this.objects.isKind(pointer.object, isInFrame)), "tail: the call accesses the stack");
     checkAccessClaims(site, pointer.object, access, active);
-    this.accesses.push({ pointer, length, writes: access === "write", when: t.and(site.reached, active) });
+    const start = this.locate(pointer).position;
+    this.accesses.push({ pointer, start, length, writes: access === "write", when: t.and(site.reached, active) });
   }
 
   checkAlignment(site: Site, pointer: Pointer, align: number): void {

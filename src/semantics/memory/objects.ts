@@ -29,7 +29,13 @@ export interface KnownObject {
   readonly saves?: number;
   /** It has no partner, so the other side does not decide where it lies. */
   readonly movable?: boolean;
+  /** Only this side makes it, and it is taken to fit in whatever memory is left. */
+  readonly takenToFit?: boolean;
+  /** How many bytes it surely has to itself, where that may be less than its size. */
+  readonly reserved?: Term;
 }
+
+export const noRoom = "the difference may depend on whether there is room for an object";
 
 /** A `tail` call may not touch it. */
 export const isInFrame = ({ kind }: KnownObject): boolean => kind === "stack" || kind === "byval";
@@ -120,10 +126,22 @@ export class Objects {
     if (number >= firstOwnObject) unsupported(`more than ${firstOwnObject} allocations`);
     const id = firstOwnObject + number;
     const extent = size && { base: this.placement(id, object.space, placedAt), size };
-    const added = { ...object, id: this.t.constant(BigInt(id), objectWidth), extent };
+    const reserved = extent && this.reserve(extent, object);
+    const added = { ...object, id: this.t.constant(BigInt(id), objectWidth), extent, reserved };
     this.known.push(added);
-    if (extent) this.assume(this.t.or(this.t.isNegative(extent.size), this.isSound(extent, object.space)));
     return added;
+  }
+
+  /** That there is no room for an object must be no excuse, if the source chose its size or could have failed to get it. */
+  private reserve({ base, size }: Extent, { space, takenToFit }: Pick<KnownObject, "space" | "takenToFit">): Term {
+    const { t, world } = this;
+    const chosen = world.choices.within([size]).filter(({ side }) => side === "source");
+    const [given] = world.choices.plain([size], chosen);
+    const fits = (size: Term): Term => t.or(t.isNegative(size), this.isSound({ base, size }, space));
+    this.assume(fits(given));
+    if (given !== size) world.doubts.push({ kind: "machine", when: t.not(fits(size)), reason: noRoom });
+    const modest = t.constant(1n << BigInt(Math.floor(size.width * 0.75)), size.width);
+    return takenToFit ? t.ite(t.ult(given, modest), given, modest) : given;
   }
 
   /** A property of an object: that of the known object that it is, or else the default. */

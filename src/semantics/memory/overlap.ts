@@ -1,7 +1,7 @@
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Memory } from "./memory";
-import type { Extent, KnownObject } from "./objects";
+import { noRoom, type Extent, type KnownObject } from "./objects";
 import { isOwn } from "./pointer";
 
 export function overlap(t: Terms, a: Extent, b: Extent): Term {
@@ -48,6 +48,8 @@ function coexist(memory: Memory, a: Placed, b: Placed): Term {
   return t.any([...finds(a, b), ...finds(b, a)]);
 }
 
+const reservedPart = ({ base, size, known }: Placed): Extent => ({ base, size: known?.reserved ?? size });
+
 const mayMerge = ({ known: a }: Placed, { known: b }: Placed): boolean =>
   !!(a?.global && b?.global && (a.global.mergeable || b.global.mergeable));
 
@@ -63,9 +65,11 @@ export function addOverlaps(source: Memory, target: Memory): void {
     for (const [i, a] of placed.entries()) {
       world.checkTime();
       for (const b of placed.slice(0, i).filter((other) => other.space === a.space && !mayMerge(a, other))) {
-        const meet = t.all([t.ne(a.object, b.object), isReal(memory, a), isReal(memory, b), overlap(t, a, b)]);
         const together = coexist(memory, a, b);
-        const clash = t.and(meet, together);
+        const areTwo = t.all([t.ne(a.object, b.object), isReal(memory, a), isReal(memory, b), together]);
+        const clash = t.and(areTwo, overlap(t, reservedPart(a), reservedPart(b)));
+        const crowded = t.and(areTwo, overlap(t, a, b));
+        if (crowded !== clash) world.doubts.push({ kind: "machine", when: crowded, reason: noRoom });
         // The source takes the target's places, which is no use if its own objects live longer.
         const isCopied = memory === source && target.addressesMatter && isInTarget(a) && isInTarget(b);
         const inTarget = isCopied ? coexist(target, a, b) : t.true;
