@@ -119,6 +119,31 @@ describe("the source cannot deal out the results of its pure calls", () => {
   ]);
 });
 
+describe("calls that are told apart only at run time", () => {
+  const header = "i8 (i8 noundef %x, i8 noundef %y)";
+  const pure = (name: string, argument: string) => `%${name} = call noundef i8 @pure(i8 ${argument}) | `;
+  const equal = "%e = icmp eq i8 %x, %y | call void @llvm.assume(i1 %e) | ";
+  const difference = "%r = sub i8 %a, %b | ret i8 %r";
+  // Both are zero at the fixed read, but only the first may be 1.
+  const wider = "%u = and i8 undef, 1 | %v = and i8 undef, 2 | %w = add i8 %v, %x | ";
+  verdicts([
+    [
+      "agree where their arguments do",
+      "proved",
+      calls(equal + pure("a", "%x") + pure("b", "%y") + difference, done, header),
+    ],
+    [
+      "lend a result only if all that share it may",
+      "unknown",
+      calls(
+        `%z = icmp eq i8 %x, 0 | call void @llvm.assume(i1 %z) | ${wider + pure("a", "%u") + pure("b", "%w")}ret i8 %b`,
+        `${pure("a", "1")}ret i8 %a`,
+        header,
+      ),
+    ],
+  ]);
+});
+
 describe("what is not modelled is never refuted", () =>
   verdicts([
     [
@@ -191,6 +216,15 @@ describe("the source cannot choose an argument to suit the result", () => {
       calls(
         `%v = freeze i8 poison | call void @f(i8 %v) | %q = udiv i8 1, %v | ${done}`,
         "call void @f(i8 5) | ret i8 1",
+      ),
+    ],
+    [
+      "through a span of any length",
+      "unknown",
+      calls(
+        `%v = freeze i8 poison | call void @llvm.memset.p0.i64(ptr %p, i8 %v, i64 %n, i1 false) | %r = call i8 @other() willreturn nounwind | %d = sub i8 %r, %v | %q = udiv i8 1, %d | ${done}`,
+        "call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 0, i1 false) | %r = call i8 @other() willreturn nounwind | ret i8 1",
+        "i8 (ptr %p, i64 range(i64 1, 9) %n)",
       ),
     ],
     [

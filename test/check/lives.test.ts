@@ -19,6 +19,7 @@ describe("freeing", () => {
   const filled = `${heap}store i8 0, ptr %p | `;
   verdicts([
     ["the caller's object is leaked", "refuted", memory(frees + done, done)],
+    ["an argument need not be on the heap", "refuted", memory(peek + done, `${peek}call void @free(ptr %p) | ${done}`)],
     ["an object that nobody saw is never made", "proved", memory(heap + frees + done, done, "i8 ()")],
     ["a read after a nofree call that is nosync", "proved", readsAfter("@alone()")],
     ["another thread may free for a nofree call", "unknown", readsAfter("@keeps()")],
@@ -52,6 +53,16 @@ describe("numbers that stand for pointers", () => {
   verdicts([
     ["loading one is not sure to end in UB", "unknown", memory(stored + through("%a"), "ret i8 3")],
     ["nor is loading a copy of one", "unknown", memory(stored + copied + through("%b"), "ret i8 3")],
+    [
+      "nor a copy of one that lies further on",
+      "unknown",
+      memory(
+        `%a = alloca [2 x ptr] | store ptr %p, ptr %a | %h = getelementptr ptr, ptr %a, i64 1 | %i = ptrtoint ptr %p to i64
+        store i64 %i, ptr %h | %b = alloca [2 x ptr] | call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 16, i1 false)
+        %k = getelementptr ptr, ptr %b, i64 1 | ${through("%k")}`,
+        "ret i8 3",
+      ),
+    ],
     [
       "the load may become inttoptr",
       "proved",

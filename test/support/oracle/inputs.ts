@@ -17,12 +17,12 @@ export class Inputs {
 
   lane(environment: Environment, name: string, width: number, isConstant = false): readonly Lane[] {
     const isSpecial = width === tiny.width && environment.ask(`${name} is special`, [true, false]);
-    const values = isSpecial ? specialFloats : width < 8 ? (ranges[width] ??= everyValue(width)) : telling;
+    const values = isSpecial ? specialFloats : width < 8 ? everyValue(width) : telling;
     const kind = isConstant ? "value" : environment.ask(`${name} is`, kinds[this.undef], width > 2);
     this.complete &&= width < 8 && (isConstant || this.undef !== "any" || width <= 2);
     if (kind === "value") return [environment.ask(name, values)];
     if (kind === "poison") return [null];
-    if (this.undef === "whole") return (ranges[width] ??= everyValue(width));
+    if (this.undef === "whole") return everyValue(width);
     if (width <= 2) return environment.ask(name, subsets[width - 1]);
     return [...new Set([environment.ask(name, values), environment.ask(`${name} or`, values)])];
   }
@@ -34,7 +34,6 @@ export class Inputs {
   }
 }
 
-const ranges: bigint[][] = [];
 const kinds = { none: ["value", "poison"], whole: ["value", "poison", "set"], any: ["value", "poison", "set"] };
 const subsets = [1, 2].map((width) =>
   combinations(everyValue(width).map((value) => [[], [value]]))

@@ -101,7 +101,9 @@ export const literal = (type: Type, lane: Lane | "undef"): Operand => ({
 });
 export const instructionsIn = (side: Side): Instruction[] => side.blocks.flatMap((block) => block.body);
 
-export const everyValue = (width: number): bigint[] => Array.from({ length: 2 ** width }, (_, i) => BigInt(i));
+const ranges: bigint[][] = [];
+export const everyValue = (width: number): readonly bigint[] =>
+  (ranges[width] ??= Array.from({ length: 2 ** width }, (_, i) => BigInt(i)));
 
 /** Each way to take one item from every list. */
 export function combinations<T>(lists: readonly (readonly T[])[]): T[][] {
