@@ -1,6 +1,6 @@
 import type { Environment, Picker } from "./environment";
 import type { Inputs } from "./inputs";
-import { objectOf, type Memory } from "./memory";
+import type { Memory } from "./memory";
 import { combinations, everyValue, int, noOpinion, undefinedBehaviour, type Instruction, type Type } from "./program";
 import { distinct, type Tuple } from "./step";
 
@@ -88,11 +88,11 @@ export class Callees {
     const { environment, memory, behaviour } = this;
     const kind = kindOf(detail!);
     let key = `call ${this.count++} of ${detail}`;
-    let reached: readonly number[] | undefined;
+    let borrowed: bigint | undefined;
     if (args[0].type.name === "ptr") {
       if (!isOneValue(argument)) throw noOpinion;
       const pointer = argument[0][0]!;
-      if (kind === "borrows") reached = [objectOf(pointer)];
+      if (kind === "borrows") borrowed = pointer;
       else memory!.letOut(pointer);
       behaviour.sets.push([[memory!.publicName(pointer)]]);
     } else {
@@ -100,11 +100,12 @@ export class Callees {
       const looks = args[0].type.width < int(8).width && environment.ask(`${detail} looks`, [true, false]);
       if (looks) key += `(${this.freeze(argument, args[0].type)})`;
     }
-    behaviour.sets.push(...(memory?.show(reached ?? memory.known) ?? []));
+    const used = memory?.usedBy(key, borrowed) ?? [];
+    behaviour.sets.push(...(memory?.show(used) ?? []));
     behaviour.shape += `${key} after ${behaviour.sets.length} values, `;
     if (kind !== "sure" && environment.ask(`${key} hangs`, [false, true])) throw neverReturns;
-    memory?.clobber(reached ?? memory.known);
-    if (kind === "frees") memory!.lose(environment.ask(`${key} frees`, [undefined, 0, 2]));
+    memory?.clobber(used);
+    if (kind === "frees") memory!.lose(used[environment.ask(`${key} frees`, [Infinity, 0, 2])]);
     return this.inputs.value(environment, key, type);
   }
 }

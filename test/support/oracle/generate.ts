@@ -25,6 +25,7 @@ interface Recipe extends Theme {
   /** The target is made on its own, for a source with so many choices that it may match even so. */
   readonly unrelated?: boolean;
   readonly opt?: boolean;
+  readonly noalias?: boolean;
   /** The most instructions in a source without branches. */
   readonly length?: number;
   readonly denormal?: string;
@@ -112,6 +113,7 @@ export const kinds = {
     inputs: dice.pick([[pointer], [pointer, i8], [pointer, pointer, i1]]),
     objects: true,
   }),
+  noalias: (dice: Dice): Recipe => ({ ...kinds.memory(dice), objects: dice.oneIn(2), noalias: true }),
   registers: (dice: Dice): Recipe => ({ ...scalars(dice, i2), oddLiterals: 4, opt: true, symbols: dice.oneIn(3) }),
   widths: (dice: Dice): Recipe => ({
     types: [i2],
@@ -221,7 +223,8 @@ export function generate(kind: Kind, dice: Dice): Program {
   else if (dice.oneIn(2)) [source, target] = [target, source];
   if (!sameType(returnedType(source), returnedType(target)) || ![source, target].every(marksOnlyAllocas))
     return generate(kind, dice);
-  if (!recipe.opt) return { language: "ll", inputs, source, target, denormal: recipe.denormal };
+  if (!recipe.opt)
+    return { language: "ll", inputs, source, target, denormal: recipe.denormal, noalias: recipe.noalias };
   return optProgram(dice, recipe.types[0], source, target) ?? generate(kind, dice);
 }
 

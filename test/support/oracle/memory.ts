@@ -1,6 +1,7 @@
 import type { Environment } from "./environment";
 import type { Inputs } from "./inputs";
 import { fits, signed, wrap } from "./integers";
+import { promisedMark, Touches } from "./noalias";
 import {
   combinations,
   everyValue,
@@ -46,10 +47,13 @@ export class Memory {
   /** Its own objects that others know of, in the order in which they learnt of them. */
   private readonly escaped: number[] = [];
   private epoch = 0;
+  private readonly touches = new Touches();
+  private isPromiseShared = false;
 
   constructor(
     private readonly environment: Environment,
     private readonly inputs: Inputs,
+    private readonly hasNoalias = false,
   ) {}
 
   private extent(object: number): { base: number; size: number } {
@@ -67,7 +71,9 @@ export class Memory {
     const object = this.environment.ask(`object of ${name}`, [1, 1, 1, 1, 1, 1, 2, 2, 0, null]);
     if (!object) return [object === null ? null : 0n];
     const offset = this.environment.ask(`offset of ${name}`, [0, 0, 0, 1, 1, 1, 2, 2, 3, 4, -1]);
-    return [pointerTo(object, this.extent(object).base + offset)];
+    return [
+      pointerTo(object, this.extent(object).base + offset) | (this.hasNoalias && name === "%x" ? promisedMark : 0n),
+    ];
   }
 
   allocate(size: number, state: "stack" | "ended" | "heap"): bigint {
@@ -91,12 +97,12 @@ export class Memory {
     const object = objectOf(pointer);
     if (addressOf(pointer) === 0n) return;
     if (!this.isOnHeap(object) || Number(addressOf(pointer)) !== this.extent(object).base) throw undefinedBehaviour;
+    this.touch(this.bytesOf([object]), pointer, true);
     this.states.set(object, "freed");
   }
 
-  /** A callee frees one of the objects that it knows, if it can. */
-  lose(index: number | undefined): void {
-    const object = this.known[index ?? Infinity];
+  /** A callee frees one of the objects that it uses, if it can. */
+  lose(object: number | undefined): void {
     if (object && this.isOnHeap(object)) this.states.set(object, "freed");
   }
 
@@ -119,7 +125,7 @@ export class Memory {
     const isSigned = flags.includes("inbounds") || flags.includes("nusw");
     if (isSigned && !(fits(distance, 8, true) && fits(address + distance, 8, false))) return null;
     if (flags.includes("nuw") && !fits(address + unsigned, 8, false)) return null;
-    return pointerTo(object, Number(address + distance));
+    return pointerTo(object, Number(address + distance)) | (start & promisedMark);
   }
 
   private span(pointers: readonly Tuple[], size: number, align: number, writes = false): bigint[] {
@@ -131,7 +137,13 @@ export class Memory {
     if (this.isFreed(objectOf(start)) || (writes && this.isDead(objectOf(start)))) throw undefinedBehaviour;
     // An alloca is aligned to one byte only.
     if (isOwn(objectOf(start)) && align > 1) throw undefinedBehaviour;
-    return Array.from({ length: size }, (_, i) => start + BigInt(i));
+    const bytes = Array.from({ length: size }, (_, i) => (start & ~promisedMark) + BigInt(i));
+    this.touch(bytes, start, writes);
+    return bytes;
+  }
+
+  private touch(bytes: readonly bigint[], pointer: bigint, writes: boolean): void {
+    for (const byte of this.hasNoalias ? bytes : []) this.touches.note(byte, (pointer & promisedMark) !== 0n, writes);
   }
 
   /** The same on both sides for the same byte, whatever order the allocas were made in. */
@@ -187,6 +199,7 @@ export class Memory {
   }
 
   letOut(pointer: bigint): void {
+    this.isPromiseShared ||= (pointer & promisedMark) !== 0n;
     if (isOwn(objectOf(pointer)) && !this.escaped.includes(objectOf(pointer))) this.escaped.push(objectOf(pointer));
   }
 
@@ -200,6 +213,17 @@ export class Memory {
   /** The objects that any callee may know of. */
   get known(): number[] {
     return [1, 2, ...this.escaped];
+  }
+
+  /** The objects that one call reads and writes: that of its argument alone, or else any that it knows. */
+  usedBy(call: string, argument?: bigint): number[] {
+    const { environment, hasNoalias, isPromiseShared } = this;
+    const promised = hasNoalias ? objectOf(this.argument("%x")[0] ?? 0n) : 0;
+    const objects = argument === undefined ? this.known : [objectOf(argument)];
+    if (promised === 0 || !objects.includes(promised)) return objects;
+    if (environment.ask(`${call} keeps off`, [true, false])) return objects.filter((object) => object !== promised);
+    this.touch(this.bytesOf([promised]), argument ?? (isPromiseShared ? promisedMark : 0n), true);
+    return objects;
   }
 
   /** Those that the caller may know of. */
@@ -216,7 +240,7 @@ export class Memory {
   /** What a callee finds a few bytes after its argument. */
   loadNear(pointers: readonly Tuple[], distance: number): readonly Tuple[] {
     const moved = pointers.map(([at]) => [
-      at === null ? at : pointerTo(objectOf(at), Number(addressOf(at)) + distance),
+      at === null ? at : pointerTo(objectOf(at), Number(addressOf(at)) + distance) | (at & promisedMark),
     ]);
     return this.load(moved, int(8), 1);
   }

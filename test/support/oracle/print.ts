@@ -90,10 +90,13 @@ const memoryHeading = [
   "declare void @free(ptr)",
 ];
 
-function functionText(name: string, side: Side, { inputs, denormal }: Program): string {
+function functionText(name: string, side: Side, { inputs, denormal, noalias }: Program): string {
   const mark = (what: string): string => (side.noundef.includes(what) ? "noundef " : "");
   const returned = instructionsIn(side).find(({ op }) => op === "ret")!.args[0];
-  const parameters = inputs.map((input) => `${typeText(input.type)} ${mark(input.name!)}${input.name}`);
+  const parameters = inputs.map(
+    (input) =>
+      `${typeText(input.type)} ${noalias && input.name === "%x" ? "noalias " : ""}${mark(input.name!)}${input.name}`,
+  );
   const mode = denormal ? ` "denormal-fp-math"="${denormal}"` : "";
   return [
     `define ${returned ? mark("ret") + typeText(returned.type) : "void"} @${name}(${parameters.join(", ")})${mode} {`,

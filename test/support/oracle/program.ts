@@ -54,6 +54,8 @@ export interface Program {
   readonly target: Side;
   /** Predicates that must all be true. */
   readonly precondition?: readonly Instruction[];
+  /** Whether `%x` is `noalias`, on both sides. */
+  readonly noalias?: boolean;
   /** As in "denormal-fp-math". */
   readonly denormal?: string;
 }

@@ -60,7 +60,7 @@ export class Run {
     private readonly picksAnew: boolean,
   ) {
     const { environment, inputs, hasMemory } = setting;
-    this.memory = new Memory(environment, inputs);
+    this.memory = new Memory(environment, inputs, setting.program.noalias);
     this.callees = new Callees(environment, inputs, picker, this.behaviour, hasMemory ? this.memory : undefined);
   }
 
