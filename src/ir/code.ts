@@ -33,6 +33,8 @@ export interface Call {
   readonly fixedArguments?: number;
   readonly attributes: FunctionAttributes;
   readonly tail?: "tail" | "musttail";
+  /** It must not become a tail call. */
+  readonly notail?: boolean;
 }
 
 /** An operand bundle of `assume`, such as `"align"(ptr %p, i64 8)`. */

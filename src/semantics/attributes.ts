@@ -39,11 +39,11 @@ function requireDereferenceable(site: Site, { type, lanes }: Datum, attributes: 
   sizes.forEach((size, orNull) => {
     if (size === 0) return;
     const pointer = pointerOf(world, lanes[0].bits, spaceOf(type));
-    const fine = t.or(
-      machine.memory.isDereferenceable(pointer, t.constant(BigInt(size), 64)),
-      orNull ? t.isZero(pointer.address) : t.false,
-    );
-    site.ub(t.not(fine), `dereferenceable: ${what} does not point to ${size} live bytes`);
+    const { memory } = machine;
+    const [length, active] = [t.constant(BigInt(size), 64), orNull ? t.not(t.isZero(pointer.address)) : t.true];
+    const isBroken = t.and(active, t.not(memory.isDereferenceable(pointer, length)));
+    site.ub(isBroken, `dereferenceable: ${what} does not point to ${size} live bytes`);
+    memory.claims.push(memory.accessTo(pointer, length, t.and(site.reached, active)));
   });
 }
 

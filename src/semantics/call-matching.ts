@@ -60,6 +60,7 @@ export function mayReplace(source: UnkeyedCall, target: UnkeyedCall): boolean {
     (after.operandAttributes ?? []).every((each, i) => claimsNoMore(before.operandAttributes?.[i], each)) &&
     claimsNoMore(before.resultAttributes, after.resultAttributes) &&
     promisesNoMore(before.call?.attributes, after.call?.attributes) &&
+    !(before.call?.notail && !after.call?.notail) &&
     !(after.call?.tail && !before.call?.tail && target.view?.seesStack())
   );
 }

@@ -10,7 +10,7 @@ import { Machine } from "./machine";
 import { compareFrees, compareMemory, type MemoryCheck, type Sight } from "./memory/compare";
 import { checkLostExposures } from "./memory/exposure";
 import { checkAddedAccesses } from "./memory/added-accesses";
-import { addOverlaps } from "./memory/overlap";
+import { addOverlaps, checkHeldDuring, checkPlaces } from "./memory/overlap";
 import { isOwn } from "./memory/pointer";
 import { parameterInputs } from "./parameters";
 import { preconditionHolds } from "./precondition";
@@ -83,7 +83,9 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
   }
   checkAddedAccesses(source.memory, target.memory);
   checkLostExposures(source.memory, target.memory);
-  if (source.memory.addressesMatter || target.memory.addressesMatter) addOverlaps(source.memory, target.memory);
+  checkPlaces(source.memory, target.memory);
+  if (source.memory.addressesMatter || target.memory.addressesMatter)
+    for (const { memory } of [source, target]) addOverlaps(memory);
   const checks = [...compareMemory(before, after, isVisible), ...compareFrees(source.memory, target.memory, isVisible)];
   return memoryObligations(t, when, checks, "the caller");
 }
@@ -112,6 +114,7 @@ function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: C
       const sameObjects = source.view?.passesSameObjects(target.view!) ?? t.true;
       obligations.push({ kind: "call", holds: t.implies(together, sameObjects), source, target });
       obligations.push(...memoryObligations(t, together, seenMemory(source, target), source.name));
+      if (source.view) checkHeldDuring(source.view, target.view!, together);
       retireWrites(source, target);
     }
   }

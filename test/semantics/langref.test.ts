@@ -172,6 +172,16 @@ describe("calls", () => {
       "unsupported",
       changes("call ptr @f(i8 1, i8 9) allocsize(0)", "call ptr @f(i8 1, i8 9) allocsize(1)"),
     ],
+    ["notail stays", "refuted", changes("notail call void @f(ptr %p)", "tail call void @f(ptr %p)")],
+    ["and may be added", "proved", changes("call void @f(ptr %p)", "notail call void @f(ptr %p)")],
+    [
+      "musttail comes last",
+      "error",
+      changes("musttail call void @f(ptr %p) | call void @f(ptr %p)", "call void @f(ptr %p)"),
+    ],
+    ["a convention may go by number", "proved", changes("call cc 8 void @f(ptr %p)", "call fastcc void @f(ptr %p)")],
+    ["as may a machine's", "proved", changes("call cc107 void @f(ptr %p)", "call graalcc void @f(ptr %p)")],
+    ["but not by another", "refuted", changes("call cc 9 void @f(ptr %p)", "call fastcc void @f(ptr %p)")],
     ["musttail stays", "refuted", changes("musttail call void @f(ptr %p)", "tail call void @f(ptr %p)")],
     [
       "as does the alignment of a copy",

@@ -116,6 +116,7 @@ function readSite(scope: Scope, syntax: CallSyntax): Site {
     attributes: { ...readFunctionAttributes(scope, syntax.trailing, holder), ...convention },
     ...(spelledOut?.variadic && { fixedArguments: spelledOut.parameters.length }),
     ...((tail === "tail" || tail === "musttail") && { tail }),
+    ...(tail === "notail" && { notail: true }),
   };
   const resultAttributes = readValueAttributes(scope, ofResult, type, "result", `the result of ${holder}`);
   return { syntax, type, flagWords, resultAttributes, arguments: list, call };

@@ -34,6 +34,21 @@ const plainConvention = /^(?:c|fast|cold|tail|swift|swifttail|anyreg|ghc|win64|g
 const targetConvention =
   /^(?:cc\d+|(?:x86|arm|avr|msp430|m68k|intel|preserve|riscv|cheriot|cfguard)_\w+cc|(?:ptx|spir|amdgpu|aarch64)_\w+)$/;
 
+/** The conventions by number, from 0 and from 64. `-` has no name. */
+const generalConventions = `ccc - - - - - - - fastcc coldcc ghccc - - anyregcc preserve_mostcc preserve_allcc swiftcc
+  cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc preserve_nonecc`;
+const machineConventions = `x86_stdcallcc x86_fastcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc msp430_intrcc
+  x86_thiscallcc ptx_kernel ptx_device - - spir_func spir_kernel intel_ocl_bicc x86_64_sysvcc win64cc x86_vectorcallcc
+  hhvmcc hhvm_ccc x86_intrcc avr_intrcc avr_signalcc - amdgpu_vs amdgpu_gs amdgpu_ps amdgpu_cs amdgpu_kernel
+  x86_regcallcc amdgpu_hs - amdgpu_ls amdgpu_es aarch64_vector_pcs aarch64_sve_vector_pcs - amdgpu_gfx -
+  aarch64_sme_preservemost_from_x0 aarch64_sme_preservemost_from_x2 amdgpu_cs_chain amdgpu_cs_chain_preserve m68k_rtdcc
+  graalcc`;
+
+function conventionNumbered(number: number): string {
+  const name = (number < 64 ? generalConventions : machineConventions).split(/\s+/)[number < 64 ? number : number - 64];
+  return name === undefined || name === "-" ? `cc ${number}` : name;
+}
+
 export const isPlacement = ({ name }: AttributeSyntax): boolean => placements.has(name.image);
 const isConvention = ({ name }: AttributeSyntax): boolean =>
   plainConvention.test(name.image) || targetConvention.test(name.image);
@@ -68,5 +83,7 @@ export function afterLinkage(
 export function splitConvention(list: readonly AttributeSyntax[]): [FunctionAttributes, readonly AttributeSyntax[]] {
   if (list.length === 0 || !isConvention(list[0])) return [{}, list];
   const written = [list[0].name, ...list[0].details].map(({ image }) => image).join(" ");
-  return [/^(?:ccc|cc ?0)$/.test(written) ? {} : { convention: written }, list.slice(1)];
+  const number = /^cc ?(\d+)$/.exec(written)?.[1];
+  const convention = number === undefined ? written : conventionNumbered(Number(number));
+  return [convention === "ccc" ? {} : { convention }, list.slice(1)];
 }

@@ -175,7 +175,7 @@ function printCall(operation: Operation, typing: Typing): string {
   );
   const callee = call && scalarOf(call.callee.type);
   return spaced(
-    call?.tail,
+    call?.notail ? "notail" : call?.tail,
     "call",
     printFlags(operation),
     call?.attributes.convention,

@@ -61,12 +61,23 @@ export function verifyFunction({ parameters, blocks, returnType }: Func): void {
       }
       for (const value of operands) checkUse(value, instruction, block, index);
       if (call) checkUse(call.callee, instruction, block, index);
+      if (call?.tail === "musttail") checkMustTail(instruction, instructions.slice(index + 1, index + 3));
       bundles?.forEach((bundle) => bundle.operands.forEach((value) => checkUse(value, instruction, block, index)));
       if (op === "ret" && !sameType(operands[0]?.type ?? voidType, returnType)) {
         illFormed(`the function returns ${shown(returnType)}, not ${shown(operands[0]?.type ?? voidType)}`, at);
       }
     }),
   );
+}
+
+/** One `bitcast` of the result may come between. */
+function checkMustTail(call: Instruction, [next, further]: readonly Instruction[]): void {
+  const passesOn = ({ result }: Instruction, { operands: [value] }: Instruction): boolean =>
+    value?.kind === "register" && value.name === result;
+  const [last, end] = next.op === "bitcast" && passesOn(call, next) ? [next, further] : [call, next];
+  const isFree = end.operands.every(({ kind }) => kind === "undef" || kind === "poison");
+  if (end.op !== "ret" || !(isFree || passesOn(last, end)))
+    illFormed("a musttail call must be followed by a ret of its result", call.at);
 }
 
 function checkIncoming({ labels = [], operands, at }: Instruction, graph: Graph, block: number): void {

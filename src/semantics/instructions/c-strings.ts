@@ -101,7 +101,9 @@ function compare(site: Site, { strings = false, limited = true, signed = true })
   const { t, width } = site;
   const scan = new Scan(site, 2, limited ? 2 : undefined);
   let [less, differs, poison] = [t.false, t.false, t.false];
+  const bytes: Term[] = [];
   const note = (a: Term, b: Term, going: Term): void => {
+    bytes.push(a, b);
     less = t.or(less, t.all([going, t.not(differs), t.ult(a, b)]));
     differs = t.or(differs, t.and(going, t.ne(a, b)));
   };
@@ -117,7 +119,7 @@ function compare(site: Site, { strings = false, limited = true, signed = true })
       return t.false;
     });
   }
-  const size = site.choose(width, { kind: "comparison", about: [less] });
+  const size = site.choose(width, { kind: "comparison", about: [less, ...bytes] });
   const nonZero = t.ite(t.isZero(size), t.one(width), size);
   const ordered = t.ite(t.eq(t.isNegative(nonZero), less), nonZero, t.ite(less, t.ones(width), t.one(width)));
   return [{ bits: t.ite(differs, signed ? ordered : nonZero, t.zero(width)), poison }];

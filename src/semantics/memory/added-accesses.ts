@@ -14,6 +14,9 @@ export interface MemoryAccess {
   readonly length: Term;
   readonly writes: boolean;
   readonly when: Term;
+  /** How many calls with effects, and how many starts and ends of lives, come before it. */
+  readonly calls: Term;
+  readonly lives: number;
 }
 
 const covers = (source: MemoryAccess, target: MemoryAccess): boolean =>
@@ -89,31 +92,52 @@ function checkAddedWrites(source: Memory, target: Memory, added: readonly Memory
   }
 }
 
-/** Where a callee may write the object, or anything frees it. */
-function changesWhole({ machine, contents, lives }: Memory, object: Term): Term {
+function isWrittenByCallee({ machine, contents }: Memory, object: Term): Term {
   const { t } = machine.world;
-  return t.any([
-    ...contents.writes.map(({ when, reaches }) => (reaches ? t.and(when, reaches(object)) : t.false)),
-    ...lives.map(({ when, alive, affects }) => (alive ? t.false : t.and(when, affects(object)))),
-  ]);
+  return t.any(contents.writes.map(({ when, reaches }) => (reaches ? t.and(when, reaches(object)) : t.false)));
 }
+
+function isEnded({ machine, lives }: Memory, object: Term, count = lives.length): Term {
+  const { t } = machine.world;
+  return t.any(
+    lives.slice(0, count).map(({ when, alive, affects }) => (alive ? t.false : t.and(when, affects(object)))),
+  );
+}
+
+const nameOf = ({ pointer, length }: MemoryAccess): string => `${pointer.object.id} ${pointer.address.id} ${length.id}`;
+
+/** The target's that are not plainly among the source's. */
+function addedTo(source: readonly MemoryAccess[], target: readonly MemoryAccess[], test = covers): MemoryAccess[] {
+  const made = groupBy(source, nameOf);
+  return target.filter((access) => !made.get(nameOf(access))?.some((each) => test(each, access)));
+}
+
+const coversNoEarlier: typeof covers = (source, target) =>
+  covers(source, target) && source.calls === target.calls && source.lives >= target.lives;
 
 /**
  * A `noalias` parameter is modelled as an object apart, but the caller only promises that of the bytes that the source
- * touches. So an access that only the target makes may meet another pointer's, a callee's or a `free`.
+ * touches. So an access that only the target makes may meet another pointer's, a callee's or a `free`. A new claim
+ * that the bytes are dereferenceable may come after a `free`.
  */
 function checkNoalias(source: Memory, target: Memory, added: readonly MemoryAccess[]): void {
   const { world } = source.machine;
   const { t } = world;
-  if (added.length === 0 || !source.objects.known.some(({ kind }) => kind === "noalias")) return;
+  if (!source.objects.known.some(({ kind }) => kind === "noalias")) return;
   const other = t.variable("changed object", objectWidth);
-  const isChanged = t.and(t.not(t.isZero(other)), changesWhole(target, other));
-  const meetsChange = (access: MemoryAccess): Term => {
+  const meets = (access: MemoryAccess, changes: Term): Term => {
     const { object } = access.pointer;
-    const mayMeet = t.all([access.when, isChanged, mayBeOne(target, [object, other]), target.isWritable(object)]);
+    const mayBeIt = t.all([t.not(t.isZero(other)), mayBeOne(target, [object, other]), target.isWritable(object)]);
+    const mayMeet = t.all([access.when, changes, mayBeIt]);
     return mayMeet === t.false ? mayMeet : t.and(mayMeet, goesBeyond(world, access, source.accesses));
   };
-  const when = t.any([breach(target, added), ...added.map(meetsChange)]);
+  const isChanged = t.or(isWrittenByCallee(target, other), isEnded(target, other));
+  const claims = addedTo(source.claims, target.claims, coversNoEarlier);
+  const when = t.any([
+    breach(target, added),
+    ...added.map((access) => meets(access, isChanged)),
+    ...claims.map((claim) => meets(claim, isEnded(target, other, claim.lives))),
+  ]);
   if (when === t.false) return;
   source.machine.ub.push(breach(source, source.accesses));
   world.leaveGap(when, "an access that the target adds may break noalias");
@@ -121,10 +145,7 @@ function checkNoalias(source: Memory, target: Memory, added: readonly MemoryAcce
 
 /** What an access that only the target makes can break, even where both sides leave the same bytes. */
 export function checkAddedAccesses(source: Memory, target: Memory): void {
-  const nameOf = ({ pointer, length }: MemoryAccess): string =>
-    `${pointer.object.id} ${pointer.address.id} ${length.id}`;
-  const made = groupBy(source.accesses, nameOf);
-  const added = target.accesses.filter((access) => !made.get(nameOf(access))?.some((each) => covers(each, access)));
+  const added = addedTo(source.accesses, target.accesses);
   checkAddedWrites(source, target, added);
   checkNoalias(source, target, added);
 }

@@ -1,8 +1,9 @@
 import { bothAccesses, type Access, type MemoryEffects } from "../../ir/attributes";
+import type { Type } from "../../ir/types";
 import { remembered } from "../../smt/arrays";
 import type { Term } from "../../smt/term";
 import type { Site } from "../site";
-import { anyPoison } from "../values";
+import { anyPoison, type Datum } from "../values";
 import { checkPassing, permits } from "./claims";
 import { foreignByte } from "./contents";
 import type { Memory, Moment } from "./memory";
@@ -31,7 +32,7 @@ export class CalleeView {
       const { access, captures, byval } = site.operation.operandAttributes?.[i] ?? {};
       const objects = memory.objectsIn(site, operand);
       if (!byval) this.doubtReach(objects, access, captures);
-      if (byval) checkPassing(site, objects[0], "read", false);
+      else this.readCopy(operand, byval);
       return (byval ? [] : objects).map((object) => ({
         object,
         poison: anyPoison(site.t, operand.lanes),
@@ -40,6 +41,14 @@ export class CalleeView {
       }));
     });
     for (const { object, access, captures } of this.passed) checkPassing(site, object, access, captures);
+  }
+
+  private readCopy(operand: Datum, type: Type): void {
+    const { site, memory } = this;
+    const pointer = memory.definedPointer(site, operand);
+    checkPassing(site, pointer.object, "read", false);
+    const length = site.t.constant(BigInt(site.world.layout.stride(type)), 64);
+    memory.accesses.push(memory.accessTo(pointer, length, site.reached));
   }
 
   /** A callee is taken to read what it may write, and to keep the whole of a pointer that it may capture in any way. */

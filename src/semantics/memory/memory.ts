@@ -27,6 +27,7 @@ export interface Moment {
   readonly writes: number;
   readonly lives: number;
   readonly escapes: number;
+  readonly births: number;
 }
 
 const offsetWidth = 64;
@@ -37,6 +38,8 @@ export class Memory {
   readonly contents: Contents;
   readonly lives: LifeEvent[] = [];
   readonly accesses: MemoryAccess[] = [];
+  /** Each claim that bytes are dereferenceable. */
+  readonly claims: MemoryAccess[] = [];
   /** Each object whose address is made a number, and whether that also exposes the object. */
   readonly addressReads: { readonly when: Term; readonly object: Term; readonly exposes: boolean }[] = [];
   /** Each object of its own as it comes to life. */
@@ -55,7 +58,12 @@ export class Memory {
   }
 
   get now(): Moment {
-    return { writes: this.contents.writes.length, lives: this.lives.length, escapes: this.escapes.length };
+    return {
+      writes: this.contents.writes.length,
+      lives: this.lives.length,
+      escapes: this.escapes.length,
+      births: this.births.length,
+    };
   }
 
   /** The one pointer that an operand holds, which must not be undef or poison. */
@@ -116,6 +124,22 @@ export class Memory {
     return t.any(this.escapes.slice(0, moment.escapes).map((each) => t.and(each.when, t.eq(each.object, object))));
   }
 
+  isBorn(object: Term, moment = this.now): Term {
+    const { t } = this;
+    return t.any(this.births.slice(0, moment.births).map((each) => t.and(each.when, t.eq(each.object, object))));
+  }
+
+  /** Of an object that the function makes. */
+  isHeld(object: Term, moment: Moment): Term {
+    return this.t.and(this.isBorn(object, moment), this.isAlive(object, moment));
+  }
+
+  /** Whether anybody may learn where the object lies. A pointer that is let out can be compared, or loaded as a number. */
+  showsAddress(object: Term): Term {
+    const { t } = this;
+    return this.addressesMatter ? t.true : t.or(t.not(isOwn(t, object)), this.isLetOut(object));
+  }
+
   /** The address counts from here on. The source might have placed its own objects so as to excuse a difference. */
   observeAddress(site: Site, object: Term): void {
     this.addressesMatter = true;
@@ -172,8 +196,12 @@ export class Memory {
     if (site.operation.call?.tail)
       unless(t.not(this.objects.isKind(pointer.object, isInFrame)), "tail: the call accesses the stack");
     checkAccessClaims(site, pointer.object, access, active);
-    const start = this.locate(pointer).position;
-    this.accesses.push({ pointer, start, length, writes: access === "write", when: t.and(site.reached, active) });
+    this.accesses.push(this.accessTo(pointer, length, t.and(site.reached, active), access === "write"));
+  }
+
+  accessTo(pointer: Pointer, length: Term, when: Term, writes = false): MemoryAccess {
+    const [start, { calls }] = [this.locate(pointer).position, this.machine.state];
+    return { pointer, start, length, writes, when, calls, lives: this.lives.length };
   }
 
   checkAlignment(site: Site, pointer: Pointer, align: number): void {
