@@ -1,16 +1,34 @@
 // Random functions for the optimizer, and small changes to what it makes of them.
 import type { Random } from "../../src/smt/random";
 
-export const families = ["integers", "floats", "vectors", "branches", "calls", "memory"] as const;
+export const families = [
+  "integers",
+  "floats",
+  "vectors",
+  "branches",
+  "calls",
+  "memory",
+  "objects",
+  "pointers",
+] as const;
 export type Family = (typeof families)[number];
 
-export const declarations = `@g = global i32 0
-@table = constant [4 x i8] c"\\01\\02\\04\\08"
+export const declarations = `target triple = "x86_64-unknown-linux-gnu"
+@g = global i32 0
+@h = global ptr null
+@table = constant [4 x i8] c"\\01\\02\\04\\00"
 declare i8 @effect(i8)
 declare i8 @pure(i8) memory(none) willreturn nounwind
 declare i8 @reads(ptr) memory(read) willreturn nounwind
 declare void @writes(ptr captures(none)) memory(argmem: readwrite)
 declare void @keeps(ptr)
+declare void @copies(ptr byval(i16))
+declare ptr @finds(ptr)
+declare noalias ptr @malloc(i64) allockind("alloc,uninitialized") allocsize(0) "alloc-family"="malloc"
+declare noalias ptr @calloc(i64, i64) allockind("alloc,zeroed") allocsize(0,1) "alloc-family"="malloc"
+declare void @free(ptr allocptr captures(none)) allockind("free") "alloc-family"="malloc"
+declare i64 @strlen(ptr)
+declare i32 @memcmp(ptr, ptr, i64)
 `;
 
 const integerPredicates = "eq ne ult ule ugt uge slt sle sgt sge".split(" ");
@@ -160,6 +178,31 @@ const memory: Step[] = [
     ),
 ];
 
+/** Loads, stores and calls, which show what the steps beside them did. */
+const accesses = [0, 3, 4, 6, 10, 11].map((i) => memory[i]);
+
+const objects: Step[] = [
+  (w) => w.add("ptr", `call ptr @${w.random.pick(["malloc(i64 2)", "malloc(i64 4)", "calloc(i64 1, i64 4)"])}`),
+  (w) => w.add("void", `call void @free(${w.typed("ptr", 0)})`),
+  (w) => w.add("void", `call void @llvm.lifetime.${w.choose("start end")}(ptr %slot)`),
+  (w) => w.add("void", `call void @copies(ptr byval(i16) ${w.value("ptr", 1)})`),
+  (w) => w.add("void", `store ${w.typed("ptr", 0)}, ptr @h`),
+  (w) => w.add("i1", `icmp eq ${w.typed("ptr", 0)}, null`),
+  memory[13],
+];
+
+const pointers: Step[] = [
+  (w) => w.add("void", `store ${w.typed("ptr")}, ptr ${w.choose("@h %slot %p0")}`),
+  (w) => w.add("ptr", `load ptr, ptr ${w.choose("@h %slot %p0")}`),
+  (w) => w.add("ptr", `call ptr @finds(${w.typed("ptr")})`),
+  (w) => w.add("i64", `ptrtoint ${w.typed("ptr")} to i64`),
+  (w) => w.add("ptr", `inttoptr ${w.typed("i64", 0)} to ptr`),
+  (w) => w.add("i64", `call i64 @strlen(${w.typed("ptr", 6)})`),
+  (w) => w.add("i32", `call i32 @memcmp(${w.typed("ptr")}, ${w.typed("ptr", 6)}, i64 ${w.choose("0 1 2")})`),
+  memory[7],
+  memory[8],
+];
+
 function steps(w: Writer, choices: Step[], count: number): void {
   for (let i = 0; i < count; i++) w.random.pick(choices)(w);
 }
@@ -187,6 +230,8 @@ const plans: Record<Family, { parameters: string[]; steps: Step[]; branches?: bo
   branches: { parameters: ["i8"], steps: [...integers, assume], branches: true },
   calls: { parameters: ["i8"], steps: [...calls, ...calls, ...integers], branches: true },
   memory: { parameters: ["ptr", "ptr"], steps: [...memory, ...integers.slice(3, 7)], branches: true },
+  objects: { parameters: ["ptr", "ptr"], steps: [...objects, ...accesses], branches: true },
+  pointers: { parameters: ["ptr", "ptr"], steps: [...pointers, ...accesses], branches: true },
 };
 
 export function randomFunction(random: Random, family: Family, name: string): string {
@@ -196,13 +241,22 @@ export function randomFunction(random: Random, family: Family, name: string): st
   const attributeFor = (type: string) =>
     w.choose(type === "ptr" ? "noalias dereferenceable(4) nonnull noundef  " : "noundef ");
   const parameters = w.values.map(([type, each]) => `${type} ${attributeFor(type)} ${each}`);
-  if (family === "memory" && random.below(2)) w.add("ptr", "alloca i32");
+  if (plan.parameters.includes("ptr")) {
+    w.lines.push("%slot = alloca i64", ...(random.below(8) ? ["store i64 258, ptr %slot"] : []));
+    w.values.splice(random.below(w.values.length + 1), 0, ["ptr", "%slot"]);
+  }
   steps(w, plan.steps, 1 + random.below(3));
   if (plan.branches && (family === "branches" || random.below(3) === 0)) diamond(w, plan.steps);
   steps(w, plan.steps, 1 + random.below(3));
   const [type, result] = w.values.findLast(([each]) => each !== "void" && each !== "ptr")!;
   return `define ${type} @${name}(${parameters.join(", ")}) {\n${w.lines.join("\n")}\nret ${type} ${result}\n}\n`;
 }
+
+const pointerClaims = "readonly writeonly readnone captures(none) nonnull dereferenceable(2) noalias".split(" ");
+const functionClaims = [
+  ..."nofree nosync nounwind willreturn noreturn".split(" "),
+  ...["none", "read", "write", "argmem: readwrite"].map((effects) => `memory(${effects})`),
+];
 
 /** Each takes a line as opt prints it, and the next. It gives their replacement, or the same lines. */
 const mutations: ((random: Random, line: string, next: string) => string[])[] = [
@@ -218,7 +272,22 @@ const mutations: ((random: Random, line: string, next: string) => string[])[] = 
   (_, line, next) => [line.replace(/freeze (.*) (%[\w.]+)$/, "bitcast $1 $2 to $1"), next],
   (random, line, next) => [line.replace(/%p0/, random.pick(["%p1", "undef"])), next],
   (_, line, next) => [line.replace(/^(define |.*call )(?!.*(noundef|void))/, "$1noundef "), next],
-  (_, line, next) => (/^ +(store|call)/.test(line) ? [next] : [line, next]),
+  (_, line, next) => (/^ +(store|.*call)/.test(line) ? [next] : [line, next]),
+  (_, line, next) => (/^ +(store|call)/.test(line) ? [line, line, next] : [line, next]),
+  (random, line, next) => [
+    line.replace(/(?<=(define|call) .*)ptr(?= [^,()]*[%@])(?! @\w+\()/, `ptr ${random.pick(pointerClaims)}`),
+    next,
+  ],
+  (random, line, next) => [
+    line.replace(/(?<=(define|call) .*\))(?=( #\d+)?( \{)?$)/, ` ${random.pick(functionClaims)}`),
+    next,
+  ],
+  (_, line, next) => [line.replace(/ (noalias|nonnull|noundef|dereferenceable\(\d+\))/, ""), next],
+  (random, line, next) => [
+    line.replace(/(?<=ptr )(%[\w.]+|@[gh])(?=[,)])/, random.pick(["%p0", "%p1", "%slot", "@g", "null"])),
+    next,
+  ],
+  (_, line, next) => [line.replace(/(?<=^ +(%\S+ = )?)call/, "tail call"), next],
   (_, line, next) => ([line, next].every((each) => /store|load|call|div|rem/.test(each)) ? [next, line] : [line, next]),
 ];
 

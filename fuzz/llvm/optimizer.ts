@@ -12,6 +12,9 @@ import { optimize } from "./tools";
 
 const definition = /^define .*@(f\d+)\([^]*?^\}\n/gm;
 
+const only = (module: string, names: readonly string[]): string =>
+  module.replace(definition, (text, name) => (names.includes(name) ? text : ""));
+
 /** The verdicts of alive-tv, for the functions that it decides. */
 function peerVerdicts(peer: string, before: string, after: string): Map<string, string> {
   const folder = mkdtempSync(join(tmpdir(), "verify-rule-"));
@@ -32,7 +35,7 @@ function peerVerdicts(peer: string, before: string, after: string): Map<string, 
 }
 
 /**
- * Without a peer, each refutation of InstCombine is a finding. With one, so is each verdict that the peer contradicts.
+ * Each refutation of InstCombine is a finding. With a peer, so is each proof of a mutant that the peer refutes.
  * A finding is a fault of one of the three tools.
  */
 export async function againstOptimizer(seed: number, count: number, peer?: string) {
@@ -42,37 +45,35 @@ export async function againstOptimizer(seed: number, count: number, peer?: strin
   );
   const before = declarations + sources.join("");
   const optimized = optimize(before, "instcombine<no-verify-fixpoint>");
-  const isValid = (name: string, text: string) =>
-    parse(
-      { before, after: optimized.replace(definition, (_, each) => (each === name ? text : "")) },
-      { func: [name] },
-    )[0].kind === "rule";
-  const mutated = () =>
-    optimized.replace(definition, (text, name) => {
+  /** The mutants that are well formed. The other functions are left out. */
+  const mutated = (module: string) =>
+    module.replace(definition, (text, name) => {
       const mutant = mutate(random, text);
-      return isValid(name, mutant) ? mutant : text;
+      const [entry] = parse({ before: only(before, [name]), after: only(module, []) + mutant });
+      return mutant !== text && entry.kind === "rule" ? mutant : "";
     });
+  const rounds = [["optimized", optimized]];
+  if (peer)
+    rounds.push(["mutated result", mutated(optimized)], ["mutated source", mutated(optimize(before, "verify"))]);
 
   const counts: Record<string, number> = {};
   const findings: string[] = [];
-  for (const [kind, after] of [["optimized", optimized], ...(peer ? [["mutated", mutated()]] : [])]) {
-    const theirs = peer ? peerVerdicts(peer, before, after) : undefined;
+  for (const [kind, after] of rounds) {
     const targets = new Map([...after.matchAll(definition)].map(([text, name]) => [name, text]));
-    for (const entry of parse({ before, after })) {
-      const { name, verdict, message, counterexample } = await checkEntry(entry, {
-        ...defaultOptions,
-        undef: "whole",
-        timeout: 2,
-      });
+    const results = [];
+    for (const entry of parse({ before: only(before, [...targets.keys()]), after }))
+      results.push(await checkEntry(entry, { ...defaultOptions, undef: "whole", timeout: 2 }));
+    // The peer takes most of the time, and matters most where it can show a proof to be false.
+    const proved = results.flatMap(({ name, verdict }) => (verdict === "proved" ? name : []));
+    const theirs = kind === "optimized" ? undefined : peerVerdicts(peer!, only(before, proved), only(after, proved));
+    for (const { name, verdict, message, counterexample } of results) {
       const other = theirs?.get(name);
-      const isDecided = verdict === "proved" || verdict === "refuted";
-      for (const key of [`${kind} ${verdict}`, ...(isDecided && other ? ["compared"] : [])])
-        counts[key] = (counts[key] ?? 0) + 1;
+      for (const key of [`${kind} ${verdict}`, ...(other ? ["compared"] : [])]) counts[key] = (counts[key] ?? 0) + 1;
       const isWrong =
         verdict === "error" ||
         message?.startsWith("the checker failed") ||
         (kind === "optimized" && verdict === "refuted");
-      if (!isWrong && !(isDecided && other && other !== verdict)) continue;
+      if (!isWrong && other !== "refuted") continue;
       const heading = `; ${kind}: ${verdict}, and ${other ?? "no verdict"} by the peer. ${message ?? counterexample?.summary ?? ""}`;
       findings.push(`${heading}\n${sources[Number(name.slice(1))]}${targets.get(name)}`);
     }
