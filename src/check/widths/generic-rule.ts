@@ -9,10 +9,10 @@ import { decideEveryWidth, satisfyingWidths, type Allowance, type WidthAnswer } 
 import { GenericTerms, isOpen, NotGeneric } from "../../smt/widths/generic-terms";
 import type { PeriodicSet } from "../../smt/widths/runs";
 import type { CheckOptions } from "../options";
-import type { Prover } from "../prover";
+import { OutOfTime, type Prover } from "../prover";
 import { violation } from "../refine";
 import { settingsFor } from "../typing-loop";
-import { goalsOf, type Goals } from "../witness/goals";
+import { goalsOf, isLarge, mirroredGoals, type Goals } from "../witness/goals";
 
 /** Steps of the decision diagrams for one query: some milliseconds, and about a hundred. */
 export const modestSteps = 40_000;
@@ -29,7 +29,7 @@ export function ifGeneric<T>(work: () => T): T | undefined {
     return work();
   } catch (thrown) {
     // A RangeError comes from computing a number with as many bits as an open width's stand-in.
-    const gaveUp = [NotGeneric, TooManyReads, RangeError].some((kind) => thrown instanceof kind);
+    const gaveUp = [NotGeneric, TooManyReads, OutOfTime, RangeError].some((kind) => thrown instanceof kind);
     if (gaveUp || thrown === stopped) return undefined;
     throw thrown;
   }
@@ -72,8 +72,11 @@ export class GenericRule {
       return t.eq(t.resize(t.widthValue(of, holder), of), t.widthValue(of, of));
     };
     this.fits = t.all(widthValues.map(({ holder, of }) => holds(sizeOf(holder), sizeOf(of))));
-    this.encoding = encode(t, rule, settingsFor(rule, options, typing));
-    this.goals = goalsOf(this.encoding, options.undef === "whole", this.encoding.world.excuses);
+    this.encoding = encode(t, rule, settingsFor(rule, options, typing), prover.checkTime);
+    const { excuses } = this.encoding.world;
+    this.goals = isLarge(this.encoding)
+      ? mirroredGoals(this.encoding, excuses)
+      : goalsOf(this.encoding, options.undef === "whole", excuses);
   }
 
   /** Whether a violation of the known witnesses is a counterexample, because the source has no other choice. */
@@ -81,6 +84,7 @@ export class GenericRule {
     const { excuses, groups, sets } = this.goals;
     const all = [...excuses, ...groups.map(({ goal }) => goal)];
     return (
+      !isLarge(this.encoding) &&
       this.encoding.world.doubts.length === 0 &&
       all.every(({ choices }) => choices.every(({ cell }) => sets.onlyValue(cell)))
     );
