@@ -53,7 +53,6 @@ export function mayReplace(source: UnkeyedCall, target: UnkeyedCall): boolean {
   const [before, after] = [source.site.operation, target.site.operation];
   return (
     source.shape === target.shape &&
-    source.pure === target.pure &&
     !addsFlagOnArguments(source.site, target.site) &&
     permitsEffects(target.effects, source.effects) &&
     [-1, returnedArgument(source.site)].includes(returnedArgument(target.site)) &&

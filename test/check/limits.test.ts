@@ -1,4 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { parse } from "../../src/index";
+import { Machine } from "../../src/semantics/machine";
+import { World } from "../../src/semantics/world";
+import { Terms } from "../../src/smt/terms";
 import { check, pair, rule, verdicts } from "../support/pairs";
 
 const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join(" | ");
@@ -24,11 +28,40 @@ test.each([
     ),
   ],
   ["bytes", pair("i8 (ptr %p)", "load [4096 x i64], ptr %p | ret i8 0", "ret i8 0")],
+  [
+    "globals",
+    pair(
+      "i8 ()",
+      `${times(2 ** 14, (i) => `load i8, ptr @g${i}`)} | ret i8 0`,
+      "ret i8 0",
+      times(2 ** 14, (i) => `@g${i} = global i8 0`),
+    ),
+  ],
 ])("a rule with too many %s is refused", async (what, text) => {
   expect(await check(text)).toMatchObject({
     verdict: "unsupported",
     message: expect.stringMatching(`more than \\d+ ${what}`),
   });
+});
+
+const worldOf = (type, settings) =>
+  new World(new Terms(), parse(pair(`i8 (${type} %x)`, "ret i8 0", "ret i8 0"))[0].rule, settings);
+
+test("a vector that vscale makes too long is refused", () => {
+  const scalars = (vscale) => {
+    const world = worldOf("<vscale x 8192 x i1>", { vscale });
+    return world.scalars(world.rule.source.parameters[0].type);
+  };
+  expect(scalars(2)).toHaveLength(2 ** 14);
+  expect(() => scalars(4)).toThrow(/more than 16384 scalars/);
+});
+
+test("an object whose number would wrap is refused", () => {
+  const world = worldOf("i8", {});
+  const { objects } = new Machine(world, "source", world.rule.source).memory;
+  const add = (number) => objects.addOwn(number, { kind: "noalias" });
+  expect(add(2 ** 15 - 1).id.value).toBe(0xffffn);
+  expect(() => add(2 ** 15)).toThrow(/more than 32768 allocations/);
 });
 
 describe("a long function", () => {

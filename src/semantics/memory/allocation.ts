@@ -11,7 +11,7 @@ import type { Allocator } from "./allocators";
 import { addsMemoryClaim, checkPassing } from "./claims";
 import type { KnownObject } from "./objects";
 import { stackAlignment } from "./plan";
-import { isOwn, objectWidth, spaceOf } from "./pointer";
+import { isOwn, spaceOf } from "./pointer";
 
 export function pointerTo({ t, world }: Pick<Site, "t" | "world">, { id, extent, space }: KnownObject): Term {
   return t.concat(id, t.resize(extent!.base, world.layout.pointer(space).size));
@@ -123,9 +123,7 @@ function free(site: Site): Lane[] {
       t.and(isOwn(t, object), t.not(frees)),
     );
   const ofKnown = ({ kind, extent }: KnownObject): Term | undefined => extent && t.boolean(kind === "heap");
-  const isHeap = memory.objects.property(object, ofKnown, () =>
-    t.and(t.ne(object, t.zero(objectWidth)), t.apply("is on the heap", 1, [object])),
-  );
+  const isHeap = memory.objects.property(object, ofKnown, () => t.apply("is on the heap", 1, [object]));
   const isValid = t.all([isHeap, memory.isAlive(object), t.isZero(memory.objects.offset(pointer))]);
   site.ub(t.and(frees, t.not(isValid)), "the pointer is not the start of a live heap object");
   const isOwnHeap = memory.objects.isKind(object, ({ kind }) => kind === "heap");

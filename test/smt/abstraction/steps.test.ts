@@ -3,6 +3,9 @@ import { assumeConjuncts } from "../../../src/smt/abstraction/assume";
 import { BitReader } from "../../../src/smt/abstraction/bit-reader";
 import { deeperDifferences } from "../../../src/smt/abstraction/differences";
 import { refuteOverIntegers } from "../../../src/smt/abstraction/integers";
+import { above, all, any, atLeast, equal } from "../../../src/smt/abstraction/integers/claims";
+import { Numbers, sum } from "../../../src/smt/abstraction/integers/numbers";
+import { refute } from "../../../src/smt/abstraction/integers/search";
 import { casesOfDisjunction } from "../../../src/smt/abstraction/splits";
 import { Model } from "../../../src/smt/model";
 import { Random } from "../../../src/smt/random";
@@ -114,4 +117,13 @@ test("two sums with one hash are not confused", () => {
   const bounds = [t.ule(constant(2000009n), t.add(x, t.mul(y, constant(1000004n)))), t.ule(t.add(x, y), constant(3n))];
   for (const formula of [t.all(bounds), t.all(bounds.toReversed())])
     expect(refuteOverIntegers(t, formula, 5000, { deadline: Infinity })).toBe(false);
+});
+
+test.each([3, 31])("integer reasoning remembers its first split after %i others", (count) => {
+  const numbers = new Numbers();
+  const [a, x, y, ...others] = Array.from({ length: 3 + count }, () => numbers.unknown({ least: 0n, most: 99n }));
+  const splits = [a, ...others].map(({ p }) => any(equal(p, 0n), equal(p, 5n)));
+  // Neither holds where a is 0.
+  const gains = (u, v) => all(above(sum(u, a).p, v.p), atLeast(v.p, u.p));
+  expect(refute(numbers, all(...splits, any(gains(x, y), gains(y, x))), () => {})).toBe(false);
 });

@@ -3,6 +3,7 @@ import { decideAbstractly, opaqueOf } from "../../../src/smt/float/abstraction";
 import { expandListed } from "../../../src/smt/float/abstraction/listed";
 import { relations } from "../../../src/smt/float/abstraction/relations";
 import { Shrunk } from "../../../src/smt/float/abstraction/shrink";
+import { Model } from "../../../src/smt/model";
 import { solve } from "../../../src/smt/solve";
 import { Terms } from "../../../src/smt/terms";
 import { writtenScope } from "../../support/examples";
@@ -68,9 +69,32 @@ test.each([1, 2, 3, 4, 7, 8])("shrinking leaves room for %i values above and bet
 test.each([
   "(and (eq (or x y) 4095) (and (ult x 256) (eq y 3840)))",
   "(and (eq (mul x y) 4087) (and (ult x 62) (ult y 68)))",
+  "(and (eq (xor x 256) y) (and (eq x 3) (eq y 259)))",
   "(and (eq (concat p x) (concat q 300)) (ult 299 x))",
 ])("shrinking keeps a solution of %s", async (example) => {
   const { t, term } = instance(example, { ...writtenScope, width: 12 })!;
   const answer = await solve({ t, formula: new Shrunk(t, term).formula }, { ...clock, engines: ["sat"] });
   expect(answer.status).toBe("sat");
+});
+
+test("shrinking keeps the quiet bit", async () => {
+  const t = new Terms(false);
+  const f = t.float(format(5, 10));
+  const [a, b] = ["a", "b"].map((name) => t.variable(name, f.width));
+  const formula = t.all([f.isNaN(a), t.not(f.isNaN(b)), t.eq(f.withNaN(a, b), f.defaultNaN())]);
+  const answer = await solve({ t, formula: new Shrunk(t, formula).formula }, { ...clock, engines: ["sat"] });
+  expect(answer.status).toBe("sat");
+});
+
+test.each([
+  [9, 0n],
+  [11, 1n],
+])("a product just over half the least subnormal, first rounded to %i fraction bits, is %i", (fraction, expected) => {
+  const t = new Terms();
+  const [narrow, wide] = [t.float(format(4, 3)), t.float(format(4, fraction))];
+  const operands = ["a", "b"].map((name) => t.variable(name, narrow.width));
+  const product = narrow.convert(wide.mul(...operands.map((each) => wide.convert(each, narrow.format))), wide.format);
+  // 10 * 2^-9 and 13 * 2^-8.
+  const model = new Model(new Map(operands.map((each, i) => [each, [0b0001010n, 0b0010101n][i]])));
+  expect(model.value(product)).toBe(expected);
 });
