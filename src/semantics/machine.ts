@@ -13,7 +13,7 @@ import { pointerTo } from "./memory/allocation";
 import { checkCapture } from "./memory/claims";
 import { pointerAt } from "./memory/exposure";
 import { Memory } from "./memory/memory";
-import type { KnownObject } from "./memory/objects";
+import { isInFrame, type KnownObject } from "./memory/objects";
 import { objectWidth } from "./memory/pointer";
 import { underLicences } from "./licences";
 import { Site } from "./site";
@@ -227,6 +227,11 @@ export class Machine {
       ? this.memory.objectsIn(site, value)
       : []) {
       checkCapture(site, object, t.true, "returned");
+      if (returnAttributes.dereferenceable || returnAttributes.dereferenceableOrNull)
+        site.disputedUb(
+          this.memory.objects.isKind(object, isInFrame),
+          "a dereferenceable result points into the frame",
+        );
       this.memory.letOut(object);
     }
     this.returns.push({ when: this.state.reached, state: this.state, value });

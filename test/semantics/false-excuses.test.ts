@@ -48,6 +48,13 @@ describe("the source cannot take the target's places", () => {
     row("if it frees after a call that may allocate", [m, made, free, compared], [m, free, made, compared]),
     row("if it allocates before one", [m, made, compared], [made, m, compared]),
     row("if the addresses are loaded as numbers", [m, n, free, throughMemory], [m, free, n, throughMemory]),
+    change(
+      "but those that are loaded as numbers still differ",
+      "proved",
+      "i1 ()",
+      `%m = alloca i8 | %n = alloca i8 | ${throughMemory}`,
+      "ret i1 false",
+    ),
     row("if its object is larger", [heap("%m", 16), n, past], [m, n, past]),
     row(
       "if a callee compares the addresses",
@@ -60,6 +67,24 @@ describe("the source cannot take the target's places", () => {
       "void ()",
       [heap("%m", 16), n, made.replace("%n", "%k"), free, "ret void"].join(" | "),
       [m, free, n, made.replace("%n", "%k"), "ret void"].join(" | "),
+    ),
+  ]);
+});
+
+describe("a new claim is false", () => {
+  const fromStruct = "%q = extractvalue { ptr } %p, 0 | %r = load i8, ptr %q | ret i8 %r";
+  verdicts([
+    change(
+      "of a pointer in a struct",
+      "refuted",
+      ["i8 ({ ptr } %p)", "i8 ({ ptr } %p) memory(argmem: read)"],
+      fromStruct,
+    ),
+    change(
+      "of a frame that has ended",
+      "unknown",
+      ["ptr ()", "dereferenceable(1) ptr ()"],
+      "%a = alloca i8 | ret ptr %a",
     ),
   ]);
 });

@@ -75,7 +75,17 @@ export function printSymbols(sides: readonly Func[]): string[] {
   if (lines.has("@src") || lines.has("@tgt")) unsupported("the rule itself refers to @src or @tgt", sides[0].at);
   // Unnamed globals must come in order.
   const number = (name: string): number => (/^@\d+$/.test(name) ? Number(name.slice(1)) : -1);
-  return [...lines].sort(([a], [b]) => number(a) - number(b)).map(([, line]) => line);
+  const symbols = [...lines].sort(([a], [b]) => number(a) - number(b)).map(([, line]) => line);
+  return [...opaqueStructs(sides).map((name) => `${name} = type opaque`), ...symbols];
+}
+
+/** Those that `sret` and its kin name. Any other struct is written out. */
+function opaqueStructs(sides: readonly Func[]): string[] {
+  const attributes = sides.flatMap((func) => [
+    ...func.parameters.map(({ attributes }) => attributes),
+    ...instructionsOf(func).flatMap(({ operandAttributes = [] }) => operandAttributes),
+  ]);
+  return [...new Set(attributes.flatMap(({ abi = [] }) => abi.join().match(/%(?:"[^"]*"|[-\w$.]+)/g) ?? []))];
 }
 
 function printPlacement(global: Global | undefined): string {

@@ -2,7 +2,7 @@ import { limits } from "../../ir/limits";
 import { float, floatFormats, integer, typeName, voidType, type FloatName, type Type } from "../../ir/types";
 import type { Entity } from "./entities";
 import { readOnce, type Module } from "./module";
-import { nameOf } from "./names";
+import { encodeName, nameOf } from "./names";
 import { parse } from "./parse";
 import type { Source, Spelling } from "./source";
 import type { TypeSyntax } from "./syntax";
@@ -64,7 +64,7 @@ function typeOfWord(source: Source, at: Spelling): Type {
 
 export const readNamedType = readOnce((entity, module): Type => {
   const syntax = parse("typeDefinition", entity);
-  if (syntax === undefined) return { kind: "opaque", name: `%${entity.name}` };
+  if (syntax === undefined) return { kind: "opaque", name: `%${encodeName(entity.name)}` };
   const type = readType(module, syntax);
   if (syntax.kind === "struct") structNames.set(type, `%${entity.name}`);
   return type;

@@ -1,4 +1,5 @@
 import { bothAccesses, type Access, type MemoryEffects, type ValueAttributes } from "../../ir/attributes";
+import { scalarOf } from "../../ir/types";
 import type { Term } from "../../smt/term";
 import type { Machine } from "../machine";
 import type { Site } from "../site";
@@ -104,7 +105,8 @@ function checkEffects(site: Site, object: Term, access: "read" | "write", active
     site.ub(isCopy, "memory: the function's attributes forbid writing a byval copy");
   else if (!permits(effects.argument, access))
     site.disputedUb(isCopy, "a byval copy is read against the memory attribute");
-  const viaArgument = basedOnAny(site, object, () => true);
+  // A pointer inside a struct is no pointer argument.
+  const viaArgument = basedOnAny(site, object, (_, i) => scalarOf(machine.func.parameters[i].type).kind === "pointer");
   const ofArgument = t.and(viaArgument, t.boolean(!permits(effects.argument, access)));
   let ofOther = t.and(t.not(viaArgument), t.boolean(!permits(effects.other, access)));
   // A pointer that went through memory or a call may still be based on an argument.

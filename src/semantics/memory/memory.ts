@@ -46,6 +46,8 @@ export class Memory {
   readonly births: { readonly when: Term; readonly object: Term; readonly moment: Moment }[] = [];
   /** Set once the result may depend on where objects lie. */
   addressesMatter = false;
+  /** Set once a pointer to an object of its own is stored, which a load of a number may then find. */
+  private holdsOwnPointer = false;
   private readonly escapes: { readonly when: Term; readonly object: Term }[] = [];
   /** Whether an object is alive after each event, by its term and the number of objects that it could name. */
   private readonly lifeHistories = new Map<string, Term[]>();
@@ -140,13 +142,19 @@ export class Memory {
     return this.addressesMatter ? t.true : t.or(t.not(isOwn(t, object)), this.isLetOut(object));
   }
 
-  /** The address counts from here on. The source might have placed its own objects so as to excuse a difference. */
+  /** The address counts from here on. */
   observeAddress(site: Site, object: Term): void {
     this.addressesMatter = true;
     checkCapture(site, object, this.t.true, "compared");
-    if (this.machine.side === "target") return;
+    this.dependOnPlace(site, object);
+  }
+
+  /** The source might have placed its own objects so as to excuse a difference. */
+  private dependOnPlace(site: Site, object: Term): void {
     const isPlaced = this.objects.isKind(object, ({ kind }) => kind === "stack" || kind === "heap");
-    if (isPlaced !== this.t.false)
+    if (isPlaced === this.t.false) return;
+    this.addressesMatter = true;
+    if (this.machine.side === "source")
       site.doubt("machine", "the difference may depend on where the source places an object", isPlaced);
   }
 
@@ -230,8 +238,13 @@ export class Memory {
     this.checkAccess(site, pointer, this.sizeTerm(site, type), "read", active);
     const start = this.locate(pointer);
     const at = (offset: number): Location => advance(this.t, start, offset);
+    const mayLoadAddress = this.holdsOwnPointer && site.world.scalars(type).some(({ kind }) => kind !== "pointer");
     const lanes = fromBytes(site, type, {
-      byteAt: (offset) => this.byteAt(site, at(offset)),
+      byteAt: (offset) => {
+        const byte = this.byteAt(site, at(offset));
+        if (mayLoadAddress) this.dependOnPlace(site, objectOf(this.t, byte.bits));
+        return byte;
+      },
       isNumber: (offset) => this.contents.holdsNumber(this.t, at(offset)),
     });
     return site.world.choices.readAgain(lanes, site.label) ?? lanes;
@@ -249,6 +262,7 @@ export class Memory {
     };
     if (bytes.length > 0) this.write(pointer, length, source, active);
     for (const object of this.objectsIn(site, value)) {
+      this.holdsOwnPointer ||= isOwn(t, object) !== t.false;
       this.letOut(object, t.and(site.reached, active));
       checkCapture(site, object, t.and(active, t.not(isOwn(t, pointer.object))), "stored");
       checkCapture(site, object, t.and(active, isOwn(t, pointer.object)), "kept");

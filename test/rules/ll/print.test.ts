@@ -60,3 +60,9 @@ test("the rules of the library print as modules that can be read", () => {
   expect(printed.length).toBeGreaterThan(20);
   expect(printed.flatMap((text) => outline(read(text))).filter((name) => name !== "src")).toEqual([]);
 });
+
+test("an opaque struct that sret names is defined, and a thread-local variable stays one", () => {
+  const side = (name) => `define void @${name}(ptr sret(%"a b") %p) {\nstore ptr @t, ptr %p\nret void\n}\n`;
+  const rule = ruleOf(`%"a b" = type opaque\n@t = external thread_local global i8\n${side("src")}${side("tgt")}`);
+  expect(printModule(rule)).toContain('%"a b" = type opaque\n@t = external thread_local global i8\n');
+});
