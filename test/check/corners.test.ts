@@ -32,6 +32,7 @@ describe("calls", () => {
       "unknown",
       calls(suited + done, "%r = call noundef i8 @pure(i8 5) | ret i8 1"),
     ],
+    ["may stay notail", "proved", calls(`${equal}notail ${plain}`, `notail ${plain}`)],
     ["may lose a claim that is not modelled", "proved", calls(claiming, plain)],
     ["and may not take it to another path", "unknown", calls(either("eq"), either("ne"))],
   ]);
@@ -43,8 +44,10 @@ describe("addresses", () => {
     pair("i1 (ptr %p)", `${before} | %c = icmp eq ptr ${a}, ${b} | ret i1 %c`, `${before} | ret i1 false`, around);
   const twoBytes = "%e = getelementptr inbounds i8, ptr %p, i64 2 | %s = getelementptr i8, ptr %e, i64 -2";
   const locals = (type: string) => `%a = alloca ${type}, align 1 | %b = alloca i8`;
+  const compared = (operands: string) => `%a = alloca i8 | %c = icmp eq ptr ${operands} | ret i1 %c`;
   const [read, local] = ["%v = load i8, ptr %p", "%a = alloca i8"];
   verdicts([
+    ["of a local that stays are compared alike", "proved", pair("i1 (ptr %p)", compared("%a, %p"), compared("%p, %a"))],
     ["of two locals differ", "proved", differ(locals("i8"), "%a", "%b")],
     ["unless one is empty", "unknown", differ(locals("[0 x i8]"), "%a", "%b")],
     ["of a live object and a global differ", "proved", differ(`${twoBytes} | ${read}`, "%s", "@g")],
@@ -76,6 +79,8 @@ describe("memory", () => {
 describe("a licence cannot excuse a wrong result on short numbers", () => {
   const wrong = (operation: string, result = "0.0") =>
     pair("float ()", `%r = ${operation} | ret float %r`, `ret float ${result}`);
+  const isExact = (yes: number, no: number) =>
+    `%a = fmul reassoc float 1.0e9, 3.0 | %c = fcmp oeq float %a, 3.0e9 | %r = select i1 %c, i8 ${yes}, i8 ${no} | ret i8 %r`;
   const timesOne = (value: number) => wrong(`fmul reassoc float ${value.toFixed(12)}, 1.0`);
   verdicts([
     ["eleven digits", "refuted", timesOne(1 + 2 ** -10)],
@@ -87,10 +92,24 @@ describe("a licence cannot excuse a wrong result on short numbers", () => {
     ["a long one may overflow against ninf", "unknown", wrong("fmul reassoc ninf float 1.0e9, 3.0", "poison")],
     ["and without ninf is no poison", "refuted", wrong("fmul reassoc float 1.0e9, 3.0", "poison")],
     ["an extension may skip a rounding", "unknown", wrong("fpext contract half 1.0 to float")],
-    [
-      "the target's licence excuses nothing",
-      "refuted",
-      pair("float ()", "ret float 3.0e9", "%r = fpext contract half 1.0 to float | ret float %r"),
-    ],
+    ["the target's licence changes no result", "unknown", pair("i8 ()", isExact(1, 2), isExact(2, 3))],
+  ]);
+});
+
+describe("a noalias parameter may point where another does", () => {
+  const around = `declare void @free(ptr) | declare ptr @malloc(i64) | declare void @f() | declare void @take(ptr)
+  declare i8 @see(ptr) memory(none) nounwind willreturn`;
+  const changes = (source: string, target: string) =>
+    pair("i8 (ptr noalias dereferenceable(1) %p, ptr %q)", source + done, target + done, around);
+  const [plain, claim] = ["", "dereferenceable(1)"].map((each) => `call i8 @see(ptr ${each} %p) | `);
+  const [frees, call] = ["call void @free(ptr %q) | ", "call void @f() | "];
+  const unused = "%m = call ptr @malloc(i64 1) | call void @free(ptr %m) | ";
+  const copies = (from: string) =>
+    `%a = alloca i8 | store i8 poison, ptr %a | store i8 0, ptr %q | call void @take(ptr byval(i8) ${from}) memory(argmem: read) nounwind willreturn | `;
+  verdicts([
+    ["a claim stays before a free", "proved", changes(plain + claim + frees, claim + frees)],
+    ["a claim moves after it", "unknown", changes(claim + frees, frees + claim)],
+    ["or after a call that may free", "unknown", changes(unused + claim + call, call + claim)],
+    ["a copy is made of it", "unknown", changes(copies("%a"), copies("%p"))],
   ]);
 });

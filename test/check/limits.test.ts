@@ -37,6 +37,15 @@ test.each([
       times(2 ** 14, (i) => `@g${i} = global i8 0`),
     ),
   ],
+  [
+    "calls",
+    pair(
+      "i8 ()",
+      `${times(2 ** 15 + 1, () => "call void @f()")} | ret i8 0`,
+      "ret i8 0",
+      "declare void @f() nounwind willreturn",
+    ),
+  ],
 ])("a rule with too many %s is refused", async (what, text) => {
   expect(await check(text)).toMatchObject({
     verdict: "unsupported",

@@ -33,6 +33,8 @@ describe("objects that are not alive together may share an address", () => {
   const [first, second] = ["a", "b"].map((name) => `%${name} = call ptr @malloc(i64 1) | store i8 0, ptr %${name} | `);
   const [frees, same] = ["call void @free(ptr %a) | ", "%c = icmp eq ptr %a, %b | ret i1 %c"];
   const locals = "%a = alloca i8 | %b = alloca i8 | ";
+  const [apart, reads] = [`%l = alloca i8 | ${first + frees + second}`, "%v = load i8, ptr %a | "];
+  const huge = `%l = alloca i8, i64 ${2 ** 50} | %b = alloca i8 | %a = getelementptr i8, ptr %l, i64 ${2 ** 49} | `;
   const life = (name: string) =>
     ["start", "end"].map((edge) => `call void @llvm.lifetime.${edge}.p0(ptr %${name}) | `).join("");
   const objects = (source: string, target: string) => memory(source, target, "i1 ()");
@@ -40,6 +42,13 @@ describe("objects that are not alive together may share an address", () => {
     ["two live heap objects differ", "proved", objects(first + second + same, `${first + second}ret i1 false`)],
     ["a free that comes sooner", "unknown", objects(first + second + frees + same, first + frees + second + same)],
     ["a free that comes later", "proved", objects(first + frees + second + same, first + second + frees + same)],
+    ["whatever was made before", "unknown", objects(apart + same, `${apart}ret i1 false`)],
+    [
+      "an argument that is freed sooner",
+      "unknown",
+      memory(reads + second + frees + same, reads + frees + second + same, "i1 (ptr %a)"),
+    ],
+    ["two that may not both fit", "unknown", objects("ret i1 false", huge + same)],
     ["lifetimes that are added", "unknown", objects(locals + same, locals + life("a") + life("b") + same)],
     ["lifetimes that are removed", "proved", objects(locals + life("a") + life("b") + same, locals + same)],
   ]);
@@ -49,6 +58,8 @@ describe("numbers that stand for pointers", () => {
   const stored = "%a = alloca i64 | %i = ptrtoint ptr %p to i64 | store i64 %i, ptr %a | ";
   const copied = "%b = alloca i64 | call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 8, i1 false) | ";
   const through = (slot: string) => `%r = load ptr, ptr ${slot} | %v = load i8, ptr %r | ret i8 %v`;
+  const outlives = `%a = alloca i8 | %r = inttoptr i64 %i to ptr | store i8 3, ptr %r
+  call void @llvm.lifetime.end.p0(ptr %a) | %s = inttoptr i64 %i to ptr | `;
   const address = (op: string) => `%i = ${op} ptr %p to i64 | ret i64 %i`;
   verdicts([
     ["loading one is not sure to end in UB", "unknown", memory(stored + through("%a"), "ret i8 3")],
@@ -71,6 +82,11 @@ describe("numbers that stand for pointers", () => {
         `${stored}%r = inttoptr i64 %i to ptr | ret ptr %r`,
         "ptr (ptr %p)",
       ),
+    ],
+    [
+      "an address keeps its owner while that lives",
+      "proved",
+      memory(`${outlives}%v = load i8, ptr %s | ret i8 %v`, `${outlives}ret i8 3`, "i8 (i64 noundef %i)"),
     ],
     ["ptrtoaddr for ptrtoint", "unknown", memory(address("ptrtoint"), address("ptrtoaddr"), "i64 (ptr %p)")],
     ["ptrtoint for ptrtoaddr", "proved", memory(address("ptrtoaddr"), address("ptrtoint"), "i64 (ptr %p)")],
