@@ -7,7 +7,8 @@ import { checkEntry } from "../../src/check/check";
 import { defaultOptions } from "../../src/check/options";
 import { parse } from "../../src/index";
 import { Random } from "../../src/smt/random";
-import { declarations, families, mutate, randomFunction } from "./functions";
+import { declarations, families, randomFunction } from "./functions";
+import { mutate } from "./mutants";
 import { optimize } from "./tools";
 
 const definition = /^define .*@(f\d+)\([^]*?^\}\n/gm;
