@@ -158,16 +158,12 @@ export class Memory {
 
   private byte(at: bigint): Byte {
     if (this.isDead(objectOf(at))) return { values: [null] };
-    return this.written.get(at) ?? (isOwn(objectOf(at)) ? uninitialized : this.foreign(at));
+    return this.written.get(at) ?? (isOwn(objectOf(at)) ? uninitialized : this.foreign(at, 0));
   }
 
-  private foreign(at: bigint): Byte {
+  private foreign(at: bigint, epoch: number): Byte {
     return {
-      values: this.inputs.lane(
-        this.environment,
-        `byte ${this.publicName(at).toString(16)} after ${this.epoch} calls`,
-        8,
-      ),
+      values: this.inputs.lane(this.environment, `byte ${this.publicName(at).toString(16)} after ${epoch} calls`, 8),
     };
   }
 
@@ -254,6 +250,6 @@ export class Memory {
   /** A callee overwrites all that it can see. */
   clobber(objects: readonly number[]): void {
     this.epoch++;
-    for (const at of this.bytesOf(objects)) this.written.set(at, this.foreign(at));
+    for (const at of this.bytesOf(objects)) this.written.set(at, this.foreign(at, this.epoch));
   }
 }
