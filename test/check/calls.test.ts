@@ -152,6 +152,16 @@ describe("what is not modelled is never refuted", () =>
       calls("%r = call double @cos(double 0.0) | ret double %r", "ret double 1.0", "double ()"),
     ],
     [
+      "a callee that names its own replacement",
+      "unknown",
+      pair(
+        "void ()",
+        "call void @full() | ret void",
+        "call void @lean() | ret void",
+        'declare void @full() "modular-format"="printf,1,2,lean,impl,float" | declare void @lean()',
+      ),
+    ],
+    [
       "a library call that is kept",
       "proved",
       calls(

@@ -35,6 +35,7 @@ const omitted = new Map<string, OmissionKind>([
   ["nocreateundeforpoison", "shared"],
   ["allockind", "shared"],
   ["allocsize", "shared"],
+  ['"modular-format"', "shared"],
 ]);
 
 const argumentsOf = new Map([
