@@ -32,6 +32,11 @@ describe("calls", () => {
       "unknown",
       calls(suited + done, "%r = call noundef i8 @pure(i8 5) | ret i8 1"),
     ],
+    [
+      "may not become speculatable",
+      "unsupported",
+      calls(`call i8 @other() | ${done}`, `call i8 @other() speculatable | ${done}`),
+    ],
     ["may stay notail", "proved", calls(`${equal}notail ${plain}`, `notail ${plain}`)],
     ["may lose a claim that is not modelled", "proved", calls(claiming, plain)],
     ["and may not take it to another path", "unknown", calls(either("eq"), either("ne"))],
@@ -66,11 +71,28 @@ describe("memory", () => {
   const mixed = `%a = alloca {ptr, i64} | %i = ptrtoint ptr %p to i64 | %s = insertvalue {ptr, i64} poison, ptr %p, 0
     %t = insertvalue {ptr, i64} %s, i64 %i, 1 | store {ptr, i64} %t, ptr %a | %f = getelementptr ptr, ptr %a, i64 1
     %r = load ptr, ptr %f | %v = load i8, ptr %r | ret i8 %v`;
+  const copied = `%a = alloca i64 | %i = ptrtoint ptr %p to i64 | store i64 %i, ptr %a | %b = alloca [2 x ptr], align 32
+    %h = getelementptr ptr, ptr %b, i64 1 | call void @llvm.memcpy.p0.p0.i64(ptr %h, ptr %a, i64 8, i1 false)
+    %r = load ptr, ptr %h | %v = load i8, ptr %r | ret i8 %v`;
+  const local = "%a = alloca i8 | ret ptr %a";
   const returns = (attribute: string) => pair(`ptr (ptr ${attribute} %p)`, "ret ptr poison", "ret ptr %p");
   verdicts([
     ["a fill that wraps its offsets covers what is in it", "refuted", filled(-100)],
     ["and nothing after it", "proved", filled(-56)],
     ["the number in a struct may stand for a pointer", "unknown", pair("i8 (ptr %p)", mixed, "ret i8 3")],
+    ["so may one that is copied further on", "unknown", pair("i8 (ptr %p)", copied, "ret i8 3")],
+    [
+      "memcmp with zero may give each read of the byte",
+      "proved",
+      pair(
+        "i32 (ptr %p)",
+        "%r = call i32 @memcmp(ptr %p, ptr @zero, i64 1) | ret i32 %r",
+        "%v = load i8, ptr %p | %r = zext i8 %v to i32 | ret i32 %r",
+        "@zero = constant i8 0 | declare i32 @memcmp(ptr, ptr, i64)",
+      ),
+    ],
+    ["a local may be returned", "proved", pair("ptr ()", local, local)],
+    ["but not as dereferenceable", "unknown", pair(["ptr ()", "dereferenceable_or_null(1) ptr ()"], local, local)],
     ["a parameter may be returned for poison", "proved", returns("")],
     ["unless it may not be captured", "refuted", returns("captures(none)")],
   ]);
@@ -110,6 +132,14 @@ describe("a noalias parameter may point where another does", () => {
     ["a claim stays before a free", "proved", changes(plain + claim + frees, claim + frees)],
     ["a claim moves after it", "unknown", changes(claim + frees, frees + claim)],
     ["or after a call that may free", "unknown", changes(unused + claim + call, call + claim)],
+    [
+      "or onto a path that had none",
+      "unknown",
+      changes(
+        `${frees}%c = icmp eq ptr %q, null | br i1 %c, label %a, label %b | a: | ${claim + done} | b: | ${plain}`,
+        frees + claim,
+      ),
+    ],
     ["a copy is made of it", "unknown", changes(copies("%a"), copies("%p"))],
   ]);
 });
