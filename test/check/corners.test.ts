@@ -143,3 +143,46 @@ describe("a noalias parameter may point where another does", () => {
     ["a copy is made of it", "unknown", changes(copies("%a"), copies("%p"))],
   ]);
 });
+
+describe("what a callee sees and hands back", () => {
+  const around = `@g = global i8 0 | @slot = global ptr null | declare void @take(ptr) | declare ptr @pass(ptr)
+  declare noundef i8 @peek() memory(read) nounwind willreturn`;
+  const callee = (source: string, target: string) => pair("i8 (i1 noundef %c)", source, target, around);
+  const keepsOne = (before: string, at: string) =>
+    callee(`${before} | %v = load i8, ptr ${at} | ret i8 %v`, `${before} | ret i8 1`);
+  const overwrites = (claim: string, at: string) =>
+    keepsOne(`%a = alloca i8 | %r = call ptr @pass(ptr ${claim} %a) | store i8 1, ptr ${at} | store i8 2, ptr %r`, at);
+  const lends = (name: string, claim = "") => `call void @take(ptr captures(none) ${claim} ${name}) | ${done}`;
+  const copies = (last: number) =>
+    `%a = alloca [66 x i8] | %e = getelementptr i8, ptr %a, i64 65 | store i8 ${last}, ptr %e
+    call void @take(ptr byval([65 x i8]) %a) | ${done}`;
+  const elsewhere = `%a = alloca i8 | store i8 1, ptr %a | br i1 %c, label %x, label %y
+    x: | store ptr %a, ptr @slot | ret i8 1 | y: | call void @take(ptr null)`;
+  verdicts([
+    ["not an object that it may not capture", "proved", overwrites("captures(none)", "%a")],
+    ["a global, though it knows a local", "refuted", overwrites("", "@g")],
+    ["not an object that is let out on another path", "proved", keepsOne(elsewhere, "%a")],
+    ["no byte after a long copy", "proved", callee(copies(1), copies(2))],
+    [
+      "perhaps not what it may only write",
+      "unknown",
+      callee(
+        `%a = alloca i8 | store i8 1, ptr %a | ${lends("%a", "writeonly")}`,
+        `%a = alloca i8 | ${lends("%a", "writeonly")}`,
+      ),
+    ],
+    [
+      "locals that may be paired wrongly",
+      "unknown",
+      callee(`%a = alloca i8 | %b = alloca i8 | ${lends("%a")}`, `%x = alloca i8 | %y = alloca i8 | ${lends("%y")}`),
+    ],
+    [
+      "perhaps the same after a store is undone",
+      "unknown",
+      callee(
+        "store i8 0, ptr @g | %a = call i8 @peek() | store i8 0, ptr @g | %b = call i8 @peek() | %r = sub i8 %a, %b | ret i8 %r",
+        `store i8 0, ptr @g | ${done}`,
+      ),
+    ],
+  ]);
+});
