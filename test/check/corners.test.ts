@@ -157,7 +157,8 @@ describe("what a callee sees and hands back", () => {
     `%a = alloca [66 x i8] | %e = getelementptr i8, ptr %a, i64 65 | store i8 ${last}, ptr %e
     call void @take(ptr byval([65 x i8]) %a) | ${done}`;
   const elsewhere = `%a = alloca i8 | store i8 1, ptr %a | br i1 %c, label %x, label %y
-    x: | store ptr %a, ptr @slot | ret i8 1 | y: | call void @take(ptr null)`;
+    x: | store ptr %a, ptr @slot | br label %y | y: | br i1 %c, label %z, label %w | z: | ret i8 1
+    w: | call void @take(ptr null)`;
   verdicts([
     ["not an object that it may not capture", "proved", overwrites("captures(none)", "%a")],
     ["a global, though it knows a local", "refuted", overwrites("", "@g")],
