@@ -57,6 +57,28 @@ export const longFunction = (length: number, suffix = ""): string =>
     suffix,
   );
 
+/** Steps of ten instructions, each with a load, a store, a branch and a call. The target differs in every one. */
+export function busyFunction(length: number): string {
+  const step = (sum: (index: number) => string) => (i: number) =>
+    `%g${i} = getelementptr inbounds i32, ptr @table, i64 ${i}
+%l${i} = load i32, ptr %g${i}
+%s${i} = ${sum(i)}
+%c${i} = icmp ult i32 %y, ${i}
+br i1 %c${i}, label %call${i}, label %next${i}
+call${i}:
+store i32 %s${i}, ptr %g${i}
+call void @use(i32 %l${i})
+br label %next${i}
+next${i}:
+%p${i} = phi i32 [ ${i}, %call${i} ], [ 7, %${i === 0 ? "0" : `next${i - 1}`} ]
+%v${i} = xor i32 ${i === 0 ? "%x" : `%v${i - 1}`}, %p${i}
+`;
+  const steps = length / 10;
+  const side = (sum: (index: number) => string): string => `${repeat(steps, step(sum))}%r = freeze i32 %v${steps - 1}`;
+  const sides = [side((i) => `sub i32 %l${i}, ${i}`), side((i) => `add i32 %l${i}, ${-i}`)];
+  return `@table = external global [${steps} x i32]\ndeclare void @use(i32)\n${pair("i32", sides)}`;
+}
+
 export const largeModule = (bytes: number): string =>
   repeat(Math.ceil(bytes / longFunction(100).length), (index) => longFunction(100, String(index)));
 

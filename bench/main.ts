@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { chromiumPath } from "../test/support/browser";
-import { everyWidth, largeModule, longFunction, pairs, rules, xorAt } from "./inputs";
+import { busyFunction, everyWidth, largeModule, longFunction, pairs, rules, xorAt } from "./inputs";
 import { measure, median, type Conditions, type Measurement } from "./measure";
 import { playgroundLatencies } from "./playground";
 
@@ -62,6 +62,7 @@ row("A 10 MB module, read by the library", library("parse", large));
 row("A 10 MB module", command(large));
 oneAndTwoCores("50,000 rules", file("many.opt", rules(50_000)));
 row("A 5,000-instruction function", command(file("long.ll", longFunction(5000))));
+row("5,000 instructions with branches, calls and memory", command(file("busy.ll", busyFunction(5000))));
 row("i4096", command(file("wide.ll", xorAt("i4096"))));
 row("1,024 lanes", command(file("lanes.ll", xorAt("<1024 x i32>"))));
 

@@ -2,7 +2,7 @@ import { append } from "../smt/arrays";
 import type { Term } from "../smt/term";
 import { lookOf, type CallRecord, type UnkeyedCall } from "./call-matching";
 
-/** One side's pure calls of one shape, indexed so that thousands of them need not each meet every other. */
+/** Some calls of one side, indexed so that thousands of them need not each meet every other. */
 export class CallPool {
   readonly all: CallRecord[] = [];
   private readonly byKey = new Map<Term, CallRecord[]>();

@@ -1,8 +1,9 @@
+import { groupBy } from "../ir/lists";
 import type { Rule } from "../ir/rule";
-import { append } from "../smt/arrays";
 import type { Term } from "../smt/term";
 import type { Terms } from "../smt/terms";
 import { argumentsOf, mayReplace, retireWrites, seenMemory, type CallRecord } from "./call-matching";
+import { CallPool } from "./call-pool";
 import { requireComparable } from "./comparable";
 import { runSide } from "./ending";
 import { Foresight } from "./foresight";
@@ -90,17 +91,24 @@ function finalMemory(source: Machine, target: Machine, when: Term): Obligation[]
   return memoryObligations(t, when, checks, "the caller");
 }
 
+/** For each call with effects, the target's calls that may have its place in the sequence. */
+function rivalsOf(sourceCalls: CallRecord[], targetCalls: CallRecord[]): [CallRecord, readonly CallRecord[]][] {
+  const [ours, theirs] = [sourceCalls, targetCalls].map((calls) => calls.filter(({ pure }) => !pure));
+  // A run has one call at each place, so two that have one place on the same paths meet no others.
+  const whereOf = ({ key, state }: CallRecord): string => `${key.id} ${state.reached.id}`;
+  const [twins, inSource] = [groupBy(theirs, whereOf), new Set(ours.map(whereOf))];
+  const others = new CallPool();
+  for (const call of theirs) if (!inSource.has(whereOf(call))) others.add(call);
+  return ours.map((call) => [call, twins.get(whereOf(call)) ?? others.near(call.key)]);
+}
+
 /** Calls with effects that have the same place in their side's sequence must agree. */
 function callObligations(world: World, sourceCalls: CallRecord[], targetCalls: CallRecord[]): Obligation[] {
   const { t } = world;
   const obligations: Obligation[] = [];
-  const withEffects = targetCalls.filter((call) => !call.pure);
-  const floating = withEffects.filter(({ key }) => key.op !== "const");
-  const byPlace = new Map<Term, CallRecord[]>();
-  for (const call of withEffects) append(byPlace, call.key, call);
-  for (const source of sourceCalls.filter((call) => !call.pure)) {
+  for (const [source, rivals] of rivalsOf(sourceCalls, targetCalls)) {
     world.checkTime();
-    for (const target of source.key.op === "const" ? [...(byPlace.get(source.key) ?? []), ...floating] : withEffects) {
+    for (const target of rivals) {
       const together = t.all([t.eq(source.key, target.key), source.state.reached, target.state.reached]);
       if (together === t.false) continue;
       if (!mayReplace(source, target)) {
