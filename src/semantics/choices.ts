@@ -162,10 +162,12 @@ export class Choices {
       else if (copies.size > 0) this.followReads(choice, copies, site);
     }
     if (copies.size === 0) return undefined;
-    this.copiedTerms += terms.length;
+    const sizeBefore = t.size;
+    const again = t.substitute(termsOf(lanes), copies);
+    this.copiedTerms += t.size - sizeBefore;
     const { least, perInstruction } = copiedTermLimit;
     if (this.copiedTerms > Math.max(least, perInstruction * this.instructionCount)) throw new TooManyReads();
-    return lanesOf(t.substitute(termsOf(lanes), copies));
+    return lanesOf(again);
   }
 
   private allEqual(a: readonly Term[], b: readonly Term[]): Term {

@@ -27,10 +27,22 @@ export function mergeStates(t: Terms, states: readonly State[]): State {
   };
 }
 
-/** Whether one path condition plainly follows from another: it is true, or one of its conjuncts. */
-export function implies(reached: Term, earlier: Term): boolean {
-  if (earlier.op === "const") return earlier.value === 1n;
+/** Tells whether a path condition plainly follows from this one: it is true, or one of its conjuncts. */
+export function consequencesOf(reached: Term): (earlier: Term) => boolean {
   const parts = new Set([reached]);
-  for (const part of parts) if (part.op === "and" && part.id > earlier.id) parts.add(part.args[0]).add(part.args[1]);
-  return parts.has(earlier);
+  let unopened = [reached];
+  return (earlier) => {
+    if (earlier.op === "const") return earlier.value === 1n;
+    // A conjunction is younger than its parts, so the older ones can wait for a later question.
+    const waiting: Term[] = [];
+    for (const part of unopened) {
+      if (part.op !== "and") continue;
+      if (part.id <= earlier.id) waiting.push(part);
+      else for (const arg of part.args) if (parts.size < parts.add(arg).size) unopened.push(arg);
+    }
+    unopened = waiting;
+    return parts.has(earlier);
+  };
 }
+
+export const implies = (reached: Term, earlier: Term): boolean => consequencesOf(reached)(earlier);

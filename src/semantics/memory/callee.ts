@@ -5,7 +5,6 @@ import type { Term } from "../../smt/term";
 import type { Site } from "../site";
 import { anyPoison, type Datum } from "../values";
 import { checkPassing, permits } from "./claims";
-import { foreignByte } from "./contents";
 import type { Memory, Moment } from "./memory";
 import { isInFrame, type KnownObject } from "./objects";
 import { isOwn } from "./pointer";
@@ -113,8 +112,7 @@ export class CalleeView {
         when,
         reaches,
         covers: ({ object }) => reaches(object),
-        byteAt: ({ object, position }, reader) =>
-          foreignByte(reader, "memory after a call", t.concat(key, t.concat(object, position)), this.objectFrom),
+        bytes: { key, objectFrom: this.objectFrom },
       });
     }
   }

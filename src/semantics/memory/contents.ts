@@ -2,7 +2,7 @@ import { limits } from "../../ir/limits";
 import type { Term } from "../../smt/term";
 import type { Terms } from "../../smt/terms";
 import type { Site } from "../site";
-import { implies } from "../state";
+import { consequencesOf } from "../state";
 import { selectLane, type Lane } from "../values";
 import { dataByte, toBytes, undefByte } from "./bytes";
 import type { KnownObject, Objects } from "./objects";
@@ -42,6 +42,12 @@ interface Store {
   readonly span: Span;
 }
 
+/** A callee that may write. */
+export interface Leaver {
+  readonly key: Term;
+  objectFrom(raw: Term): Term;
+}
+
 /** Something that changed bytes, on the paths where `when` holds. */
 export interface Write {
   readonly when: Term;
@@ -52,7 +58,8 @@ export interface Write {
   /** The objects that it may change throughout, if it has no span. */
   reaches?(object: Term): Term;
   covers(location: Location): Term;
-  byteAt(location: Location, site: Site): Lane;
+  /** What it puts there: the function's own byte, or what some callee left. */
+  readonly bytes: ((location: Location, site: Site) => Lane) | Leaver;
   /** Whether the byte that it puts there is part of a number. Absent if none is. */
   isNumber?(location: Location): Term;
 }
@@ -82,7 +89,7 @@ export function spanWrite(
       const same = t.eq(object, start.object);
       return same === t.false ? same : t.and(same, t.ult(t.sub(position, start.position), length));
     },
-    byteAt: ({ position }, site) => byteAt(t.sub(position, start.position), site),
+    bytes: ({ position }, site) => byteAt(t.sub(position, start.position), site),
     isNumber: isNumber && (({ position }) => isNumber(t.sub(position, start.position))),
   };
 }
@@ -101,10 +108,22 @@ export function pick(t: Terms, bytes: readonly Lane[], offset: Term): Lane {
 }
 
 /** A byte that the caller or a callee left. `objectFrom` turns the raw object number into one that it could have. */
-export function foreignByte(site: Site, family: string, key: Term, objectFrom: (raw: Term) => Term): Lane {
+function foreignByte(site: Site, family: string, key: Term, objectFrom: (raw: Term) => Term): Lane {
   const { t, world } = site;
   const lane = world.read(world.input(family, 8, key), site.machine.side, site.label);
   return dataByte(t, lane, objectFrom(t.apply(`${family} provenance`, objectWidth, [key])));
+}
+
+/** What the last of these calls left, given oldest first. One read serves them all, whichever it was. */
+function leftByLast(site: Site, calls: readonly [Term, Leaver][], { object, position }: Location): Lane {
+  const { t } = site;
+  const ofLast = (valueOf: (call: Leaver) => Term): Term =>
+    calls.slice(1).reduce((before, [when, call]) => t.ite(when, valueOf(call), before), valueOf(calls[0][1]));
+  const key = t.concat(
+    ofLast((call) => call.key),
+    t.concat(object, position),
+  );
+  return foreignByte(site, "memory after a call", key, (raw) => ofLast((call) => call.objectFrom(raw)));
 }
 
 /** The bytes of one side's memory, as a log of writes. Writes on paths that were not taken are ruled out by `when`. */
@@ -141,25 +160,30 @@ export class Contents {
   read(site: Site, location: Location, reached: Term, count = this.writes.length): Lane {
     const { t } = site;
     site.world.checkTime();
-    const cases: [Term, Lane][] = [];
+    const cases: [Term, Write["bytes"]][] = [];
     const here = windowOf(location, 1);
     // A later write under the same condition hides an earlier one, as the calls in a row do.
     const hidden = new Set<Term>();
-    let oldest: Lane | undefined;
-    for (let i = count - 1; i >= 0 && !oldest; i--) {
+    const follows = consequencesOf(reached);
+    for (let i = count - 1; i >= 0 && !hidden.has(t.true); i--) {
       const write = this.writes[i];
       if (here && write.window && areDisjoint(here, write.window)) continue;
       const covers = write.covers(location);
       if (covers === t.false || hidden.has(covers)) continue;
-      const hits = implies(reached, write.when) ? covers : t.and(write.when, covers);
+      const hits = follows(write.when) ? covers : t.and(write.when, covers);
       hidden.add(hits);
-      if (hits === t.true) oldest = write.byteAt(location, site);
-      else cases.push([hits, write.byteAt(location, site)]);
+      cases.push([hits, write.bytes]);
     }
-    return cases.reduceRight(
-      (rest, [hits, byte]) => selectLane(t, hits, byte, rest),
-      oldest ?? this.initial(site, location),
-    );
+    let byte = hidden.has(t.true) ? undefined : this.initial(site, location);
+    while (cases.length > 0) {
+      const [hits, bytes] = cases.pop()!;
+      const calls: [Term, Leaver][] = typeof bytes === "function" ? [] : [[hits, bytes]];
+      while (calls.length > 0 && typeof cases.at(-1)?.[1] === "object") calls.push(cases.pop() as [Term, Leaver]);
+      const when = calls.reduce((any, [each]) => t.or(any, each), hits);
+      const later = typeof bytes === "function" ? bytes(location, site) : leftByLast(site, calls, location);
+      byte = byte ? selectLane(t, when, later, byte) : later;
+    }
+    return byte!;
   }
 
   /** Whether the function itself has put part of a number there, within its first `count` writes. */
