@@ -33,19 +33,24 @@ export interface Task {
   readonly rounds?: number;
 }
 
-/** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
-export async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
-  if (repeatsPureCall(task.rule)) {
-    const paired = await decideOnce(
-      { ...task, settings: { ...task.settings, pairsCalls: true } },
-      prover.withShare(0.4),
-    );
-    if (paired.status === "proved") return paired;
-    // Without undef and poison, each call stands for one other only, and a counterexample is far easier to confirm.
-    const settings = { ...task.settings, poisonInputs: false };
+/** The narrower readings of a rule that repeats a pure call. Each can give one verdict only, and gives it sooner. */
+async function decideRepeatedCalls(task: Task, prover: Prover): Promise<Decision | undefined> {
+  const paired = await decideOnce({ ...task, settings: { ...task.settings, pairsCalls: true } }, prover.withShare(0.4));
+  if (paired.status === "proved") return paired;
+  // Without undef and poison, each call stands for one other only, and a counterexample is far easier to confirm.
+  for (const totalCallees of [false, true]) {
+    const settings = { ...task.settings, poisonInputs: false, totalCallees };
     const plain = await decideOnce({ ...task, undef: "none", settings }, prover.withShare(0.4));
     if (plain.status === "refuted") return plain;
+    if (plain.status === "proved" || !plain.doubt) break;
   }
+  return undefined;
+}
+
+/** Decides under exactly the given model of undef. String functions are run only if matching their calls fails. */
+export async function decideExactly(task: Task, prover: Prover): Promise<Decision> {
+  const early = repeatsPureCall(task.rule) && (await decideRepeatedCalls(task, prover));
+  if (early) return early;
   const matched = await decideOnce(task, prover);
   if (matched.status !== "unknown" || matched.doubt?.kind !== "unmodelled" || !callsStringFunction(task.rule))
     return matched;
@@ -72,16 +77,22 @@ async function decideEncoding(encoding: Encoding, task: Task, prover: Prover): P
   if (outcome.status === "refuted" && impossible.length > 0)
     outcome = await refine(encoding, prover, { ...search, excuses });
   if (outcome.status === "proved") return { ...outcome, encoding };
-  if (outcome.status === "unknown" || doubts.length === 0) return outcome;
-  const { model } = outcome;
+  if (outcome.status === "unknown") return outcome;
+  const { model, group } = outcome;
+  const asksTooMuch = group.obligations.length > 1 && group.obligations.some(({ standsAlone }) => standsAlone);
+  if (doubts.length === 0 && !asksTooMuch) return outcome;
   // Staying within a bound is something that a proof needs, and not something that the target owes.
   const owed = { ...encoding, obligations: encoding.obligations.filter(({ kind }) => kind !== "bound") };
   const doubted = doubts.flatMap(({ kind, when }) => (kind === "gap" ? [] : [when]));
-  const trusted = await refine(owed, prover, { ...search, excuses: [...excuses, ...doubted] });
+  const trusted = await refine(owed, prover, { ...search, excuses: [...excuses, ...doubted], lenient: true });
   if (trusted.status === "refuted" || (trusted.status === "unknown" && task.rounds)) return trusted;
   const present = doubts.filter(({ when }) => model.holds(when));
   const doubt = present.find(({ kind }) => kind === "unmodelled") ?? present.at(-1) ?? doubts[0];
-  return { status: "unknown", reason: doubt.reason, doubt };
+  return {
+    status: "unknown",
+    reason: doubt?.reason ?? "the source makes one of the target's calls only in another run",
+    doubt,
+  };
 }
 
 export const usesUndef = ({ goals, model }: Refutation): boolean =>

@@ -22,6 +22,7 @@ async function withTidyObjects(found: Refutation, prover: Prover): Promise<Refut
       whole: goals.sets.whole,
       excuses,
       rounds: 10,
+      lenient: true,
     });
     return outcome.status === "refuted" ? outcome : found;
   } catch (problem) {

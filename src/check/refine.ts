@@ -26,6 +26,8 @@ export interface Search {
   readonly whole?: boolean;
   readonly excuses?: readonly Term[];
   readonly rounds?: number;
+  /** See `goalsOf`. */
+  readonly lenient?: boolean;
 }
 
 /** Once a group has this many witnesses that each serve one model, its choices are quantified, with ever more effort. */
@@ -96,7 +98,7 @@ export async function refine(encoding: Encoding, prover: Prover, search: Search 
   const mirrored = isLarge(encoding) && mirroredGoals(encoding, excuses);
   if (mirrored && (await prover.withShare(0.3).ask({ t, formula: violation(encoding, mirrored) })).status === "unsat")
     return { status: "proved", goals: mirrored };
-  const goals = goalsOf(encoding, whole, excuses);
+  const goals = goalsOf(encoding, whole, excuses, search.lenient);
   const ask: Ask = (formula) => prover.ask({ t, formula });
   const quantifierTries = new Map<Group, number>();
   const narrowCount = ({ goal }: Group): number =>

@@ -10,7 +10,7 @@ import { allocatorOf } from "./memory/allocators";
 import { CalleeView } from "./memory/callee";
 import { accessesOf, anyEffects, limitsNoMore, permits, permitsEffects } from "./memory/claims";
 import { bitsOf, objectOf } from "./memory/pointer";
-import { pureResult, sourceKey, targetKey } from "./pure-calls";
+import { pureKey, pureResult } from "./pure-calls";
 import type { Site } from "./site";
 import { callNumberWidth } from "./state";
 import type { Datum, Lane } from "./values";
@@ -172,10 +172,7 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const unkeyed = describe(site, call);
   const { pure, view } = unkeyed;
   noteDoubts(site, call, unkeyed);
-  let key = machine.state.calls;
-  if (pure)
-    key =
-      machine.side === "source" ? sourceKey(site, unkeyed) : targetKey(site, unkeyed, !!call.attributes.speculatable);
+  const key = pure ? pureKey(site, unkeyed, !!call.attributes.speculatable) : machine.state.calls;
   const record = { ...unkeyed, key };
   machine.calls.push(record);
   if (pure) machine.poolOf(record).add(record);
@@ -187,13 +184,12 @@ export function callFunction(site: Site, call: Call): readonly Lane[] {
   const returned = site.operands[returnedArgument(site)];
   if (returned) return world.choices.readAgain(returned.lanes, site.label) ?? returned.lanes;
   return world.scalars(site.type).map((scalar, lane) => {
-    const read = (name: string, cellKey?: Term): Lane =>
-      world.read(
-        world.input(`${name} ${typeName(site.type)} ${lane}`, world.widthOf(scalar), cellKey),
-        machine.side,
-        site.label,
-      );
-    const { bits, poison } = pure ? pureResult(record, (number) => read(`${family} ${number}`)) : read(family, key);
+    const read = (cell: number | Term): Lane => {
+      const [name, cellKey] = typeof cell === "number" ? [`${family} ${cell}`] : [family, cell];
+      const input = world.input(`${name} ${typeName(site.type)} ${lane}`, world.widthOf(scalar), cellKey);
+      return world.read(input, machine.side, site.label);
+    };
+    const { bits, poison } = pure ? pureResult(record, read) : read(key);
     return {
       bits: scalar.kind === "pointer" ? t.concat(view!.objectFrom(objectOf(t, bits)), bitsOf(t, bits)) : bits,
       poison,

@@ -35,6 +35,8 @@ export class Machine {
   readonly ub: Term[] = [];
   /** Where the source reaches each kind of `disputedUb`. */
   readonly disputes = new Map<string, Term>();
+  /** The UB of each pure call that no call of the source stands for. */
+  readonly unmatched = new Set<Term>();
   readonly calls: CallRecord[] = [];
   /** By shape, the first call with each combination of effects and flags. */
   readonly callKinds = new Map<string, CallRecord[]>();

@@ -113,7 +113,7 @@ function mayCoincide(site: Site, earlier: UnkeyedCall, later: UnkeyedCall): Term
 }
 
 /** The key of an earlier call that looks the same, or else a new one. */
-export function sourceKey(site: Site, call: UnkeyedCall): Term {
+function sourceKey(site: Site, call: UnkeyedCall): Term {
   const { t, machine } = site;
   const { settings, rule } = site.world;
   const drops = dropsCalls(rule, call.name);
@@ -155,7 +155,7 @@ function candidatesFor(call: UnkeyedCall, isUnused: (each: CallRecord) => boolea
 }
 
 /** A pure call in the target behaves as some call of the source that it refines. */
-export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
+function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
   const { t, machine } = site;
   const earlier = machine.poolOf(call);
   const isUnused = ({ key }: CallRecord): boolean => !earlier.hasKey(key);
@@ -201,12 +201,28 @@ export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean):
   for (const each of lenders) doubtMatching(site, call, t.and(each.covers, t.or(t.not(matched), t.ne(key, each.key))));
   if (speculatable) doubtMatching(site, call, t.not(matched));
   site.ub(t.not(matched), `the source makes no such call of ${call.name}, which may do anything`);
+  machine.unmatched.add(t.and(machine.state.reached, t.not(matched)));
   return key;
 }
 
+/** Exact for plain values, whatever the source chooses. It cannot say what a callee finds in memory. */
+function keyByValue(site: Site, call: UnkeyedCall): Term {
+  const { t, world } = site;
+  const lanes = allLanes(givenTo(call));
+  doubtMatching(site, call, call.view || world.choices.plainRead(lanes) ? t.true : anyPoison(t, lanes));
+  const time = readsNothing(call) ? t.zero(callNumberWidth) : call.state.calls;
+  return t.apply(`pure call of ${call.shape}`, callNumberWidth, [time, ...lanes.map(({ bits }) => bits)]);
+}
+
+export function pureKey(site: Site, call: UnkeyedCall, speculatable: boolean): Term {
+  if (site.world.settings.totalCallees) return keyByValue(site, call);
+  return site.machine.side === "source" ? sourceKey(site, call) : targetKey(site, call, speculatable);
+}
+
 /** The result of the call that the key names. Each number has a cell of its own, which spares the solver a function. */
-export function pureResult({ site, shape, key }: CallRecord, read: (number: number) => Lane): Lane {
-  const { t, machine } = site;
+export function pureResult({ site, shape, key }: CallRecord, read: (cell: number | Term) => Lane): Lane {
+  const { t, machine, world } = site;
+  if (world.settings.totalCallees) return read(key);
   if (key.op === "const") return read(Number(key.value));
   const calls = machine.side === "source" ? machine.calls : [...machine.source.calls, ...machine.calls];
   const numbers = calls.flatMap((each, number) => (each.pure && each.shape === shape ? [number] : []));

@@ -19,7 +19,11 @@ import type { Datum } from "./values";
 import { World, type Input, type Settings } from "./world";
 
 /** One thing that the target owes the source. */
-export type Obligation = { readonly holds: Term } & (
+export type Obligation = {
+  readonly holds: Term;
+  /** Any run of the source may meet it. A proof asks one run to meet all, but a counterexample must not rest on that. */
+  readonly standsAlone?: boolean;
+} & (
   | { readonly kind: "ub" | "bound" | "return" | "callCount" }
   | { readonly kind: "call"; readonly source: CallRecord; readonly target: CallRecord }
   | { readonly kind: "memory"; readonly check: MemoryCheck; readonly seenBy: string }
@@ -156,7 +160,7 @@ export function encode(t: Terms, rule: Rule, settings: Settings, checkTime?: () 
 
   const stopsAlike = before.howStopped && after.howStopped ? t.eq(before.howStopped, after.howStopped) : t.true;
   const obligations: Obligation[] = [
-    ...target.ub.map((ub): Obligation => ({ kind: "ub", holds: t.not(ub) })),
+    ...target.ub.map((ub): Obligation => ({ kind: "ub", holds: t.not(ub), standsAlone: target.unmatched.has(ub) })),
     { kind: "bound", holds: t.not(t.or(before.pastBound, after.pastBound)) },
     ...atCalls,
     { kind: "callCount", holds: t.eq(before.callCount, after.callCount) },

@@ -26,6 +26,8 @@ export interface Settings {
   readonly rootOnly: boolean;
   /** Pure calls are matched by the look of their arguments, not by their values. Only a proof means anything then. */
   readonly pairsCalls?: boolean;
+  /** Pure calls are functions of their arguments, with no UB. Only a refutation means anything then. */
+  readonly totalCallees?: boolean;
   /** See `Choices`. Only `encode` sets it. */
   readonly splitsChoices?: boolean;
   /** Whether `strlen` and its kin are run, rather than matched like unknown functions. */

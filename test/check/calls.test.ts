@@ -110,7 +110,12 @@ describe("the source cannot deal out the results of its pure calls", () => {
       "unknown",
       calls(`${frozen + f("a", "%z") + f("b", "%y")}%c = icmp ugt i8 %a, %b | %r = zext i1 %c to i8 | ret i8 %r`, done),
     ],
-    ["by sorting its frozen arguments", "unknown", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
+    [
+      "nor where another run makes the target's call",
+      "unknown",
+      calls(`${frozen + f("a", "%z")}ret i8 %z`, `${atZero}ret i8 1`),
+    ],
+    ["by sorting its frozen arguments", "refuted", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
     [
       "by choosing anew at each read of the target",
       "unknown",

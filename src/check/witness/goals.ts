@@ -46,11 +46,20 @@ interface Part {
 }
 
 /** Joins the obligations that share a source choice, keeping the order of their first members. */
-function connect(obligations: readonly Obligation[], choicesOf: readonly Choice[][], sets: ReadSets): Part[] {
+function connect(
+  obligations: readonly Obligation[],
+  choicesOf: readonly Choice[][],
+  sets: ReadSets,
+  lenient: boolean,
+): Part[] {
   const parts = new Set<Part>();
   const owners = new Map<Choice, Part>();
   for (const [index, obligation] of obligations.entries()) {
     const choices = choicesOf[index];
+    if (lenient && obligation.standsAlone) {
+      parts.add({ obligations: [obligation], choices: new Set(choices) });
+      continue;
+    }
     const sharing = new Set(choices.flatMap((choice) => owners.get(choice) ?? []));
     const [part = { obligations: [], choices: new Set() }, ...others] = sharing;
     for (const other of others) parts.delete(other);
@@ -85,7 +94,13 @@ export function mirroredGoals({ world, obligations }: Encoding, excuses: readonl
   return { sets, excuses: [goalFor(t.any([...excused]))], groups: [{ obligations, goal: goalFor(left) }] };
 }
 
-export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuses: readonly Term[]): Goals {
+/** With `lenient`, an obligation that stands alone gets a witness of its own. Only a refutation means anything then. */
+export function goalsOf(
+  { world, obligations }: Encoding,
+  whole: boolean,
+  excuses: readonly Term[],
+  lenient = false,
+): Goals {
   const { t } = world;
   const choicesOf = obligations.map(({ holds }) => dependencies(world, [holds]));
   const all = [...new Set(choicesOf.flat())].sort(byAge);
@@ -96,7 +111,7 @@ export function goalsOf({ world, obligations }: Encoding, whole: boolean, excuse
   );
   const rivals = all.filter((choice) => choice.side === "target");
   for (const rival of rivals) sets.add(rival);
-  const parts = connect(obligations, choicesOf, sets);
+  const parts = connect(obligations, choicesOf, sets, lenient);
 
   const twins = new Twins(world.choices);
   let ofWholeTarget: Map<number, Term[]> | undefined;
