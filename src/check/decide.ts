@@ -1,7 +1,7 @@
 import type { Rule } from "../ir/rule";
 import { TooManyReads } from "../semantics/choices";
 import { callsStringFunction } from "../semantics/instructions/c-strings";
-import { repeatsPureCall } from "../semantics/pure-calls";
+import { repeatsPureCall } from "../semantics/pure-calls/source";
 import { encode, type Encoding } from "../semantics/refinement";
 import type { Doubt, Settings } from "../semantics/world";
 import { Terms } from "../smt/terms";
