@@ -115,6 +115,23 @@ describe("the source cannot deal out the results of its pure calls", () => {
       "unknown",
       calls(`${frozen + f("a", "%z")}ret i8 %z`, `${atZero}ret i8 1`),
     ],
+    [
+      "nor where a call of poison would have to be one of zero",
+      "unknown",
+      calls(
+        `${frozen + f("a", "%z") + f("b", "%y") + f("c", "poison")}%r = sub i8 %c, %a | ret i8 %r`,
+        `${f("a", "5") + f("b", "6")}%r = sub i8 %b, %a | ret i8 %r`,
+      ),
+    ],
+    [
+      "by lending a speculatable call of a frozen value to any other",
+      "unknown",
+      calls(
+        "%z = freeze i8 %x | %a = call i8 @safe(i8 %z) | ret i8 %a",
+        "%a = call i8 @safe(i8 1) | ret i8 %a",
+        "i8 (i8 %x)",
+      ),
+    ],
     ["by sorting its frozen arguments", "refuted", calls(frozen + f("a", "%z") + f("b", "%y") + done, ordered)],
     [
       "by choosing anew at each read of the target",
