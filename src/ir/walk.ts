@@ -67,3 +67,9 @@ export const operationsOfRule = (rule: Rule): Operation[] => [
 export function mapInstructions(func: Func, change: (instruction: Instruction) => Instruction): Func {
   return { ...func, blocks: func.blocks.map((block) => ({ ...block, instructions: block.instructions.map(change) })) };
 }
+
+/** Equal for parts of two sides that are written alike, but for the given fields. */
+export const essenceOf = (part: unknown, ...omitted: string[]): string =>
+  JSON.stringify(part, (field, inner) =>
+    field === "at" || omitted.includes(field) ? undefined : typeof inner === "bigint" ? `${inner}` : inner,
+  );

@@ -33,6 +33,9 @@ const dependsOnCallee = (terms: readonly Term[]): boolean => terms.some(({ name 
 
 export class Foresight {
   private readonly told: { readonly call: CallRecord; readonly choices: readonly Term[] }[];
+  /** The same for every excuse: any value for each choice, and that the target's calls fix them. */
+  private anyChoices?: ReadonlyMap<Term, Term>;
+  private fixing?: readonly Term[];
 
   constructor(
     private readonly source: Machine,
@@ -64,14 +67,16 @@ export class Foresight {
     const { world } = this.source;
     const { t } = world;
     if (this.told.length === 0 || !dependsOnCallee(postOrder([excuse]))) return [excuse];
-    const choices = this.told.flatMap((each) => each.choices);
-    const [blind] = t.substitute(
-      [excuse],
-      new Map(choices.map((each) => [each, world.unknown(`any choice ${each.id}`, each.width)])),
+    this.anyChoices ??= new Map(
+      this.told
+        .flatMap(({ choices }) => choices)
+        .map((each) => [each, world.unknown(`any choice ${each.id}`, each.width)]),
     );
+    const [blind] = t.substitute([excuse], this.anyChoices);
     if (blind === excuse) return [excuse];
     world.doubts.push({ kind: "machine", when: excuse, reason });
-    return [blind, t.all([excuse, callsAgree(), ...this.told.map(({ call }) => this.isKept(call))])];
+    this.fixing ??= [callsAgree(), ...this.told.map(({ call }) => this.isKept(call))];
+    return [blind, t.all([excuse, ...this.fixing])];
   }
 
   /** A pure call whose result counts must also be made by the target, which fixes its arguments. */

@@ -1,9 +1,9 @@
 import type { Func } from "../../ir/code";
-import { instructionsOf } from "../../ir/walk";
+import { essenceOf, instructionsOf } from "../../ir/walk";
 import { holdsFloats } from "../../rules/ll/attributes";
 import { isLicence, mayUseLicence, rounds } from "../../semantics/licences";
 import type { World } from "../../semantics/world";
-import { Graph, has, isFromOutside, Keys, nameOf, textOf, type Node } from "./graph";
+import { Graph, has, isFromOutside, Keys, nameOf, type Node } from "./graph";
 
 const isFence = ({ op }: Node): boolean => op === "llvm.arithmetic.fence";
 
@@ -42,7 +42,7 @@ function onlyDropsFlags(source: Func, target: Func): boolean {
   const [before, after] = [source, target].map(instructionsOf);
   return (
     source.parameters.every(({ name }, i) => name === target.parameters[i].name) &&
-    textOf(source.blocks, "flags", "inherited") === textOf(target.blocks, "flags", "inherited") &&
+    essenceOf(source.blocks, "flags", "inherited") === essenceOf(target.blocks, "flags", "inherited") &&
     after.every(({ flags }, i) => flags.every((flag) => before[i].flags.includes(flag)))
   );
 }

@@ -1,6 +1,6 @@
 import type { Func, Operation, Value } from "../../ir/code";
 import { scalarOf, typeName, type Type } from "../../ir/types";
-import { instructionsOf } from "../../ir/walk";
+import { essenceOf, instructionsOf } from "../../ir/walk";
 import { literalLanes } from "../../semantics/constants";
 import type { World } from "../../semantics/world";
 import { signBit } from "../../smt/float/arithmetic";
@@ -37,12 +37,6 @@ const commutative = new Set(["fadd", "fmul", "llvm.fma", "llvm.fmuladd"]);
 /** Whether the result may not follow from the operands. */
 export const isFromOutside = ({ op, operands }: Operation): boolean =>
   op === "call" || op === "phi" || op === "alloca" || operands.some(({ type }) => scalarOf(type).kind === "pointer");
-
-/** Equal for parts of two sides that are written alike, but for the given fields. */
-export const textOf = (part: unknown, ...omitted: string[]): string =>
-  JSON.stringify(part, (field, inner) =>
-    field === "at" || omitted.includes(field) ? undefined : typeof inner === "bigint" ? `${inner}` : inner,
-  );
 
 /** Numbers the shapes of values, for both sides of a rule. A shape comes after those of its operands. */
 export class Keys {
@@ -150,7 +144,7 @@ export class Graph {
     const bits = format && this.bitsOf(value);
     if (bits)
       return { key: this.keys.literal(format, bits), op: "literal", args: [], value, bits, format, mayBeUndef: false };
-    return this.input(value, textOf(value), value.kind !== "integer" && value.kind !== "zero");
+    return this.input(value, essenceOf(value), value.kind !== "integer" && value.kind !== "zero");
   }
 
   private bitsOf(value: Value): bigint[] | undefined {

@@ -4,6 +4,10 @@ import type { Site } from "../site";
 import type { Memory } from "./memory";
 import { bitsOf, objectOf, objectWidth } from "./pointer";
 
+/** Whether it is null, in a space where no object lies there. */
+const isNowhere = ({ t, machine }: Site, bits: Term, space: number): Term =>
+  machine.memory.objects.isNullValid(space) ? t.false : t.isZero(bits);
+
 /**
  * The owner of an address may be any object that code outside the function could know. Once that has ended, another
  * may have taken its place.
@@ -20,9 +24,8 @@ export function pointerAt(site: Site, bits: Term, space: number): Term {
   const hasEnded =
     now.lives > 0 ? t.and(memory.isAlive(first, { ...now, lives: 0 }), t.not(memory.isAlive(first))) : t.false;
   const object = t.ite(hasEnded, ownerAfter(now.lives), first);
-  const isNull = memory.objects.isNullValid(space) ? t.false : t.isZero(bits);
   memory.addressesMatter = true;
-  return t.concat(t.ite(isNull, t.zero(objectWidth), object), bits);
+  return t.concat(t.ite(isNowhere(site, bits, space), t.zero(objectWidth), object), bits);
 }
 
 /**
@@ -30,10 +33,9 @@ export function pointerAt(site: Site, bits: Term, space: number): Term {
  * on no object or acts like one from `inttoptr`, so a proof must hold either way.
  */
 export function pointerFromNumber(site: Site, loaded: Term, space: number, isNumber: Term): Term {
-  const { t, world, machine } = site;
+  const { t, world } = site;
   const bits = bitsOf(t, loaded);
-  const isNull = machine.memory.objects.isNullValid(space) ? t.false : t.isZero(bits);
-  const isOpen = t.and(isNumber, t.not(isNull));
+  const isOpen = t.and(isNumber, t.not(isNowhere(site, bits, space)));
   if (isOpen === t.false) return loaded;
   const converts = t.all([isOpen, t.isZero(objectOf(t, loaded)), world.unknown("loads convert numbers", 1)]);
   site.doubt(

@@ -1,7 +1,7 @@
 import type { Func, Global, Instruction, Operation } from "../../ir/code";
 import { unsupported } from "../../ir/position";
 import { scalarOf, typeName, type Type } from "../../ir/types";
-import { instructionsOf, valuesIn } from "../../ir/walk";
+import { essenceOf, instructionsOf, valuesIn } from "../../ir/walk";
 import type { World } from "../world";
 import { allocatorOf } from "./allocators";
 import { firstOwnObject } from "./pointer";
@@ -17,9 +17,6 @@ export interface MemoryPlan {
   readonly byOffset: boolean;
 }
 
-const essence = (data: unknown): string =>
-  JSON.stringify(data, (key, value) => (key === "at" ? undefined : typeof value === "bigint" ? `${value}` : value));
-
 /** The target may raise the alignment of a global that it defines, and may add constants. */
 function mergeGlobals(source: Func, target: Func, named: ReadonlySet<string>): Global[] {
   const globalsOf = (func: Func): Global[] => func.globals.filter(({ name }) => named.has(name));
@@ -27,7 +24,7 @@ function mergeGlobals(source: Func, target: Func, named: ReadonlySet<string>): G
   for (const global of globalsOf(target)) {
     const before = merged.get(global.name);
     const isRaised = before?.final && !before.pinned && (global.align ?? 0) > (before.align ?? 0);
-    if (before && essence(isRaised ? { ...before, align: global.align } : before) !== essence(global)) {
+    if (before && essenceOf(isRaised ? { ...before, align: global.align } : before) !== essenceOf(global)) {
       unsupported(`@${global.name} differs between the source and the target`, target.at);
     }
     merged.set(global.name, global);

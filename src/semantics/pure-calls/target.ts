@@ -1,3 +1,4 @@
+import { remembered } from "../../smt/arrays";
 import type { Term } from "../../smt/term";
 import { givenTo, mayReplace, type CallRecord, type UnkeyedCall } from "../call-matching";
 import type { CallPool } from "../call-pool";
@@ -31,14 +32,12 @@ export function targetKey(site: Site, call: UnkeyedCall, speculatable: boolean):
   const sharing = (calls: CallPool, key: Term, test: (each: CallRecord) => Term): Term =>
     t.all(calls.near(key).map((each) => t.implies(t.and(t.eq(each.key, key), each.state.reached), test(each))));
   const coverings = new Map<CallRecord, { plain: Term; whole: Term }>();
-  function covering(each: CallRecord): { plain: Term; whole: Term } {
-    if (!coverings.has(each)) {
+  const covering = (each: CallRecord): { plain: Term; whole: Term } =>
+    remembered(coverings, each, () => {
       const memory = findsSame(each, call);
       const plain = t.and(allRefine(site, readAnew(site, each), givenTo(call)), memory.plain);
-      coverings.set(each, { plain, whole: t.and(plain, memory.probed) });
-    }
-    return coverings.get(each)!;
-  }
+      return { plain, whole: t.and(plain, memory.probed) };
+    });
 
   const lenders = candidatesFor(call, isUnused).flatMap((each) => {
     const runs = speculatable ? t.true : each.state.reached;
